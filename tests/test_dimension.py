@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import nntheory as nt
 from nntheory import strategies
 from nntheory.algorithms.dimension import check_covers, check_packing, result, sweep
-from nntheory.algorithms.dimension.growth import Search
 from nntheory.algorithms.dimension.large import large_bracket
 from nntheory.algorithms.dimension.plain import plain_constant
+from nntheory.algorithms.dimension.search import Search
 from nntheory.spaces.manifolds import Manifold
 from nntheory.spaces.metrics import Space
 
@@ -185,3 +185,20 @@ def test_awkward_points_never_give_nan(X):
     found = nt.doubling_dimension(X)
     values = found.estimate, found.uncertainty, found.two_nn, found.levina_bickel, found.upper
     assert all(value is None or math.isfinite(value) for value in values)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "chebyshev", "precomputed", "function"])
+@pytest.mark.parametrize("k", [1, 2, 32])
+def test_the_shared_search_agrees_with_a_fresh_one(metric, k):
+    X = np.random.default_rng(0).integers(5, size=(90, 3))  # with ties and copies
+    if metric == "precomputed":
+        X = abs(X[:, None] - X).sum(axis=2)
+    elif metric == "function":
+        metric = lambda x, y: float(abs(x - y).sum())  # noqa: E731
+    found, rows = nt.doubling_dimension(X, metric), [89, 3, 3, -2, *range(40)]
+    expected = [part[rows] for part in nt.nearest(X, k, metric=metric)]
+    np.testing.assert_array_equal(found.nearest(rows, k), expected)
+    assert found.estimate
+    np.testing.assert_array_equal(found.nearest(rows, k), expected)
+    with pytest.raises(ValueError, match="k must be from 1 to 32, not 33"):
+        found.nearest(rows, 33)

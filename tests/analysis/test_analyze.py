@@ -9,7 +9,9 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import nntheory as nt
-from nntheory.analysis.analyze import bracket, held_out, representations
+from nntheory.algorithms.dimension import search
+from nntheory.algorithms.neighbours import Index
+from nntheory.analysis.analyze import bracket, geometry, held_out, representations
 from nntheory.analysis.tables import Choices, prepare
 from nntheory.cli import main
 from tests.analysis.known_truth import TUNING, gaussians
@@ -88,6 +90,39 @@ def test_a_large_table_is_sampled(monkeypatch):
     result = nt.analyze(X, y)
     assert result.rows_checked == 500 and result.bayes_error.tested <= 200
     assert result.bayes_error.lower < 0.1587 < result.bayes_error.upper
+
+
+@pytest.mark.parametrize("sampled", [False, True])
+@pytest.mark.parametrize("levels", [2, 12, 10**6])
+def test_the_nn_error_leaves_one_row_out_and_averages_ties(levels, sampled, monkeypatch):
+    rng = np.random.default_rng(0)
+    table = table_of(rng.integers(levels, size=(300, 2)) / 8, rng.integers(3, size=300))
+    asked = search.sample(300, 50 if sampled else 300)
+    if sampled:
+        monkeypatch.setattr(geometry, "SEARCH_WORK", 1)
+        monkeypatch.setattr(geometry, "CENTRES", 50)
+    found = geometry.measured(table, table.X, 20)
+    distances = (cdist(table.X, table.X) + np.diag(np.full(300, np.inf)))[asked]
+    nearest = distances == distances.min(axis=1, keepdims=True)
+    wrong = (nearest & (table.codes[asked, None] != table.codes)).sum(axis=1) / nearest.sum(axis=1)
+    assert found["nn_error"] == pytest.approx(wrong.mean())
+    assert found["concentration"].nearest == pytest.approx(distances.min(axis=1).mean())
+
+
+@pytest.mark.parametrize("rows", [500, 10_500])
+def test_the_geometry_searches_for_each_row_once(rows, monkeypatch):
+    asked, query = [], Index.query
+
+    def counted(index, k, queries=None):
+        if len(index.space) == rows:
+            asked.append(rows if queries is None else len(queries))
+        return query(index, k, queries)
+
+    monkeypatch.setattr(Index, "query", counted)
+    rng = np.random.default_rng(0)
+    table = table_of(rng.random((rows, 2)), rng.integers(2, size=rows))
+    geometry.measured(table, table.X, 2000)
+    assert sum(asked) == rows
 
 
 def test_geometry_alone():

@@ -5,19 +5,13 @@ k − 1 nearer ones is within r/2 with chance 2^(−d). Their share over many ce
 """
 
 import math
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ...spaces.metrics import Space
-from ..hierarchy.nets import Nets
-from ..neighbours import Index
-from ..pivots import Halving, PivotTree
+from .search import CENTRES, K, Search
 
 FEWEST = 20  # distinct points
-_K = 32  # neighbours in the shared search
-_CENTRES = 10_000
 _TIE = 1e-9  # relative
 _FLAT = 0.12  # the change in log d that still counts as a plateau
 
@@ -31,35 +25,10 @@ class Scale(NamedTuple):
     error: float
 
 
-class Search:
-    """Each point's nearest neighbours, itself first. Those of a fixed sample are found once."""
-
-    def __init__(self, space: Space, centres: int = _CENTRES) -> None:
-        self.space, self.k = space, min(_K + 1, len(space))
-        self.centres = np.sort(np.random.default_rng(0).permutation(len(space))[:centres])
-
-    @cached_property
-    def shared(self) -> tuple[np.ndarray, np.ndarray]:
-        return self._query(self.centres)
-
-    def lists(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return self.shared if np.array_equal(rows, self.centres) else self._query(rows)
-
-    def _query(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        queries = self.space.points if len(rows) == len(self.space) else self.space.points[rows]
-        if isinstance(self._index, PivotTree):
-            return self._index.search(self.k, queries)
-        return self._index.query(self.k, queries)
-
-    @cached_property
-    def _index(self) -> Index | PivotTree:
-        space = self.space
-        return Nets(Halving(space)).tree() if callable(space.metric.name) else Index(space)
-
-
 class Growth:
     """The three estimates, each None where the distances cannot give it, and the profile.
 
+    >>> from nntheory.spaces.metrics import Space
     >>> growth = Growth(Search(Space(np.random.default_rng(0).random((500, 2)))))
     >>> round(growth.estimate), round(growth.two_nn), round(growth.levina_bickel)
     (2, 2, 2)
@@ -80,13 +49,13 @@ class Growth:
         lengths = _lengths(search)
         self.two_nn = _likelihood(lengths[:, :2])
         self.levina_bickel = _likelihood(lengths[:, : min(20, n // 4)])
-        ks = (8, min(_K, n // 4)) if n >= 2 * _K else (8,)
+        ks = (8, min(K, n // 4)) if n >= 2 * K else (8,)
         scales = [_scale(lengths[:, :k], k) for k in ks]
         # Larger balls are seen through ever thinner samples, in which the same k reaches farther.
         order, size = np.random.default_rng(1).permutation(n), n // 4
-        while size >= 2 * _K:
-            thin = Search(search.space.subset(order[:size]), _CENTRES // 5)
-            scales.append(_scale(_lengths(thin), _K * n / size))
+        while size >= 2 * K:
+            thin = Search(search.space.subset(order[:size]), CENTRES // 5)
+            scales.append(_scale(_lengths(thin), K * n / size))
             size //= 4
         self.profile = [scale for scale in scales if scale]
         if not self.profile:
@@ -101,7 +70,7 @@ class Growth:
 
 
 def _lengths(search: Search) -> np.ndarray:
-    lengths = search.shared[0][:, 1:]
+    lengths = search.lists(search.centres)[0][:, 1:]
     return lengths[lengths[:, 0] > 0]
 
 

@@ -6,8 +6,8 @@ from ...spaces.metrics import Space
 from ..hierarchy.nets import Nets
 from ..pivots import SLACK, Halving, distance_matrix, distances_from
 from .counting import NetCounts
-from .growth import Search
 from .packing import Ball, best_packing, promising_balls
+from .search import Search
 from .sweep import Proof
 
 _NET = 400  # points of the net that stands for the coarse scales

@@ -15,8 +15,9 @@ from ..hierarchy.hierarchy import Bracket
 from ..hierarchy.nets import Nets
 from ..neighbours.copies import Copies
 from ..pivots import Halving, distance_matrix, distances_from, metric_space
-from .growth import Growth, Scale, Search
+from .growth import Growth, Scale
 from .large import large_bracket
+from .search import K, Search
 from .sweep import Proof, sweep_bracket
 from .witnesses import Covers, Packing, check_covers, check_packing
 
@@ -58,14 +59,13 @@ class DoublingDimension:
         if space.spec is not None:
             scale = space.spec.scale
             felt = space.points[:, scale.any(axis=0)] if len(scale) else space.points
-            copies = Copies(np.ascontiguousarray(felt if felt.size else 0 * space.points))
-            self._rows, self._group = copies.first, copies.group
+            keys = np.ascontiguousarray(felt if felt.size else 0 * space.points)
+        elif callable(space.metric.name):
+            keys = Nets(Halving(space)).representatives[:, None]
         else:
-            if callable(space.metric.name):
-                first = Nets(Halving(space)).representatives
-            else:
-                first = (space.points == 0).argmax(axis=1)
-            self._rows, self._group = np.unique(first, return_inverse=True)
+            keys = (space.points == 0).argmax(axis=1)[:, None]
+        self._copies = Copies(keys)
+        self._rows, self._group = self._copies.first, self._copies.group
         self._space, self._exact = space.subset(self._rows), exact
         self.copies = len(space) - len(self._rows)
         if exact:
@@ -165,6 +165,22 @@ class DoublingDimension:
     def levina_bickel(self) -> float | None:
         """The same from 20 neighbours, pooled over the points."""
         return self._growth.levina_bickel
+
+    def nearest(self, rows: Iterable[int], k: int = 1) -> tuple[np.ndarray, np.ndarray]:
+        """(distances, indices) of the k other rows nearest each of `rows`, for k up to 32.
+
+        Rows that the estimates or the bracket have searched for are not searched for again.
+
+        >>> doubling_dimension([0, 5, 1, 5]).nearest([0, 1], k=2)[1]
+        array([[2, 1],
+               [3, 2]])
+        """
+        if not 1 <= k <= (most := min(K, len(self._group) - 1)):
+            raise ValueError(f"k must be from 1 to {most}, not {k}")
+        own = np.arange(len(self._group))[rows if isinstance(rows, np.ndarray) else list(rows)]
+        groups, places = np.unique(self._group[own], return_inverse=True)
+        lengths, holders = self._search.lists(groups, k + 1)
+        return self._copies.others(lengths[places], holders[places], k, own)
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """The profile against the radius, with the three estimates.

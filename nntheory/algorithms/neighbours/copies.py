@@ -23,6 +23,21 @@ class Copies:
         self._members = np.argsort(self.group, kind="stable")
         self._starts = np.cumsum(self.sizes) - self.sizes
 
+    def others(
+        self, lengths: np.ndarray, groups: np.ndarray, k: int, own: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The k nearest rows but a query's `own` (-1 for none), from its k + 1 nearest groups."""
+        wanted = min(k + 1, len(self.group))
+        distances, indices = np.empty((len(own), k)), np.empty((len(own), k), np.int64)
+        step = 1 + 2**22 // (wanted * groups.shape[1])
+        for start in range(0, len(own), step):
+            rows = slice(start, start + step)
+            near, named = self.expand(lengths[rows], groups[rows], wanted)
+            places = np.arange(k) + np.cumsum(named == own[rows, None], axis=1)[:, :k]
+            distances[rows] = np.take_along_axis(near, places, axis=1)
+            indices[rows] = np.take_along_axis(named, places, axis=1)
+        return distances, indices
+
     def expand(
         self, distances: np.ndarray, groups: np.ndarray, k: int
     ) -> tuple[np.ndarray, np.ndarray]:

@@ -149,14 +149,5 @@ class Index:
         copies, distinct = self.distinct
         if copies.sizes.max() <= 32:
             return self.tree(np.float64).query(k, queries, own, patience=len(self.space))
-        wanted = min(k + 1, len(self.space))
-        groups = distinct.search(min(wanted, len(distinct.space)), queries, np.full(len(own), -1))
-        distances, indices = np.empty((len(own), k)), np.empty((len(own), k), np.int64)
-        step = 1 + 2**22 // (wanted * groups[1].shape[1])
-        for start in range(0, len(own), step):
-            rows = slice(start, start + step)
-            near, named = copies.expand(groups[0][rows], groups[1][rows], wanted)
-            others = np.arange(k) + np.cumsum(named == own[rows, None], axis=1)[:, :k]
-            distances[rows] = np.take_along_axis(near, others, axis=1)
-            indices[rows] = np.take_along_axis(named, others, axis=1)
-        return distances, indices
+        groups = distinct.search(min(k + 1, len(distinct.space)), queries, np.full(len(own), -1))
+        return copies.others(*groups, k, own)

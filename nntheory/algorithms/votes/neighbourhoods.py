@@ -29,6 +29,13 @@ class _Batch(NamedTuple):
     classes: np.ndarray  # the class that each column of votes is for: one row, or one a query
 
 
+class Listed(NamedTuple):
+    """Points to leave out in turn, and a search that already knows their k nearest others."""
+
+    rows: np.ndarray
+    nearest: Callable[[np.ndarray, int], tuple[np.ndarray, np.ndarray]]
+
+
 class Neighbourhoods:
     """The k nearest points to each prepared query, or to each point among the others.
 
@@ -42,10 +49,16 @@ class Neighbourhoods:
     array([0.5 , 0.25])
     """
 
-    def __init__(self, index: Index, k: int, queries: np.ndarray | None = None) -> None:
+    def __init__(
+        self, index: Index, k: int, queries: np.ndarray | None = None, listed: Listed | None = None
+    ) -> None:
         self.index, self.queries, self.k = index, queries, index.space.checked_k(k, queries is None)
         # One more neighbour shows whether the k-th is tied with any beyond it.
-        distances, points = index.query(min(k + 1, len(index.space) - (queries is None)), queries)
+        wanted = min(k + 1, len(index.space) - (queries is None))
+        self._own = listed.rows if listed else None
+        distances, points = (
+            listed.nearest(listed.rows, wanted) if listed else index.query(wanted, queries)
+        )
         self.distances, self.indices = distances[:, :k], points[:, :k]
         self._spilled = np.flatnonzero(distances[:, k:] == distances[:, k - 1 : k])
 
@@ -172,8 +185,9 @@ class Neighbourhoods:
         from ..neighbours.balls import ball_totals
 
         space = self.index.space
-        queries = (space.points if self.queries is None else self.queries)[rows]
         radii = self.distances[rows, -1]
+        rows = rows if self._own is None else self._own[rows]
+        queries = (space.points if self.queries is None else self.queries)[rows]
         rims = ball_totals(self.index, targets.parts, queries, radii, rim=True)
         if self.queries is None:  # a row never finds itself
             itself = space.paired(queries, rows) == radii

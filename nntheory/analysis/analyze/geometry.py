@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ...algorithms.dimension import doubling_dimension
+from ...algorithms.dimension import DoublingDimension, doubling_dimension
+from ...algorithms.dimension.search import CENTRES, sample
 from ...algorithms.neighbours import Index
-from ...algorithms.votes import Neighbourhoods
+from ...algorithms.votes import Listed, Neighbourhoods
 from ...spaces.metrics import Space
 from ..cutoffs import pca_cutoffs
 from ..tables import Table
@@ -21,31 +22,32 @@ def placed(table: Table) -> np.ndarray:
     return table.X / table.scales(table.X - table.X.mean(axis=0)) if table.standardised else table.X
 
 
-def neighbours(table: Table, X: np.ndarray, queries: int) -> tuple[Concentration, float | None]:
-    """The concentration of distances and the 1-NN error, from one search.
+def measured(table: Table, X: np.ndarray, queries: int) -> dict[str, Any]:
+    """The fields of an Analysis that one search of the whole table gives.
 
-    Each row is left out in turn; in a large table, up to `queries` rows are, all at once.
+    Each row is left out in turn; in a large table, a sample of at least `queries` rows is.
     """
-    space, n = Space(X), len(X)
-    asked, known = slice(None), slice(None)
-    if n * X.size > SEARCH_WORK:
-        asked, known = slice(held := min(queries, n // 10)), slice(held, None)
-        found = Neighbourhoods(Index(space.subset(known)), 1, space.points[asked])
-    else:
-        found = Neighbourhoods(Index(space), 1)
-    count = min(max(_PAIRS // X.shape[1], 500), 20_000)
+    found, n = doubling_dimension(X), len(X)
+    answers = _dimension(found, X)
+    asked = np.arange(n) if n * X.size <= SEARCH_WORK else sample(n, max(queries, CENTRES))
+    space = Space(X)
+    around = Neighbourhoods(Index(space), 1, listed=Listed(asked, found.nearest))
+    if table.class_names:
+        agreed = around.agreement(table.labels, table.codes[asked], [1])
+        answers["nn_error"] = float(1 - agreed.mean())
+    return answers | {"concentration": _concentration(space, float(around.distances.mean()))}
+
+
+def _concentration(space: Space, nearest: float) -> Concentration:
+    n, width = space.points.shape
+    count = min(max(_PAIRS // width, 500), 20_000)
     first, step = np.random.default_rng(0).integers([[0], [1]], n, (2, count))
     pairs = space.paired(space.points[first], (first + step) % n)
-    nearest, typical = float(found.distances.mean()), float(pairs.mean()) or 1.0
-    concentration = Concentration(nearest, typical, nearest / typical, float(pairs.std()) / typical)
-    if not table.class_names:
-        return concentration, None
-    agreed = found.agreement(table.labels.subset(known), table.codes[asked], [1])
-    return concentration, float(1 - agreed.mean())
+    typical = float(pairs.mean()) or 1.0
+    return Concentration(nearest, typical, nearest / typical, float(pairs.std()) / typical)
 
 
-def dimension(X: np.ndarray) -> dict[str, Any]:
-    found = doubling_dimension(X)
+def _dimension(found: DoublingDimension, X: np.ndarray) -> dict[str, Any]:
     bracket = found if len(X) <= _BRACKET_ROWS else doubling_dimension(X[:_BRACKET_ROWS])
     return {
         "intrinsic_dimension": found.estimate,

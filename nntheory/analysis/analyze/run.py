@@ -51,17 +51,14 @@ def analyze(
     table = prepare(X, y, label, Choices(drop, keep, categorical, missing, copies, scale), rng)
     queries = int(np.clip(geometry.SEARCH_WORK / table.X.size, *_QUERIES))
     points = geometry.placed(table)
-    with progress(3, "Measuring the geometry") as advance:
-        concentration, nn_error = geometry.neighbours(table, points, queries)
-        advance(1)
+    with progress(2, "Measuring the geometry") as advance:
         pca = geometry.components(table, points, seed)
         advance(1)
-        answers = geometry.dimension(points)
+        answers = geometry.measured(table, points, queries)
     del points
     if table.class_names:
-        answers |= classification(table, queries, concentration.ratio, rng)
-    answers |= {"concentration": concentration, "nn_error": nn_error, "pca": pca}
-    return Analysis(**_description(table), **answers)
+        answers |= classification(table, queries, answers["concentration"].ratio, rng)
+    return Analysis(**_description(table), **answers, pca=pca)
 
 
 def _description(table: Table) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from ... import strategies
 from ...algorithms import dimension, hierarchy
-from ...algorithms.dimension import growth, large, plain, sweep
+from ...algorithms.dimension import large, plain, search, sweep
 from ...checking import Claim, Control, Model, Proof, Property, Show
 from ...spaces.metrics import Space
 from ...theory import doubling
@@ -142,7 +142,7 @@ def _rejects(space: Space, proof: sweep.Proof) -> bool:
 
 def _brackets(D: np.ndarray, rng: Generator) -> dict:
     space = Space(D, "precomputed")
-    quick, from_nets = sweep.sweep_bracket(D), large.large_bracket(growth.Search(space))
+    quick, from_nets = sweep.sweep_bracket(D), large.large_bracket(search.Search(space))
     return {
         constant: plain.plain_constant(D),
         solved: sweep.sweep_bracket(D, exact=True).upper,
