@@ -1,5 +1,6 @@
 """A table reads the same however it was saved."""
 
+import gzip
 import pickle
 import re
 
@@ -20,6 +21,7 @@ FRAME = pd.DataFrame(
 )
 FRAME.loc[3, "mass"] = np.nan
 CLEAN = FRAME.to_csv(index=False, lineterminator="\n")
+DAYS = pd.date_range("2007-11-09", periods=40)
 HEAD, BODY = CLEAN.split("\n", 1)
 
 
@@ -50,6 +52,13 @@ TEXTS = {
     "no header": BODY,
     "no header, decimal commas": _csv(sep=";", decimal=",", header=False),
     "separated by spaces": _csv(sep=" ", na_rep="NA"),
+    "spaces and decimal commas": _csv(sep=" ", decimal=",", na_rep="NA"),
+    "a title as wide as the table": f"Birds, 2007, Palmer, Antarctica\n{CLEAN}",
+    "no header, and dates": _csv(FRAME.set_index(DAYS), index=True, header=False),
+    "no header, and dates in words": _csv(
+        FRAME.set_index(DAYS.strftime("%d %b %Y")), index=True, header=False, sep=";"
+    ),
+    "names like exponents": f"e0,E1,site,kind\n{BODY}",
     "aligned, under a title": "Birds, 2007\n" + FRAME.to_string(index=False),
     "a dash for missing": _csv(na_rep="-", sep=";", decimal=","),
     "units": _csv(FRAME.assign(mass=FRAME.mass.map("{} g".format, na_action="ignore"))),
@@ -117,6 +126,48 @@ def test_a_first_row_of_discrete_data_is_no_header(rows, saved):
     assert read_table(saved(rows * 10)).shape == (30, 3)
 
 
+def test_dates_do_not_make_a_row_of_categories_a_header(saved):
+    assert read_table(
+        saved(_csv(FRAME[["site"]].set_index(DAYS), index=True, header=False))
+    ).shape == (40, 2)
+
+
+def test_decimal_commas_on_every_line_are_no_separators(saved):
+    frame = read_table(saved("1,5;2,5;a\n3,1;4,2;b\n" * 15))
+    assert frame[:2].to_numpy().tolist() == [[1.5, 2.5, "a"], [3.1, 4.2, "b"]]
+
+
+def test_decimal_commas_that_first_appear_far_down(saved):
+    frame = read_table(saved("x;y\n" + "12;a\n13;b\n" * 10_000 + "1,25;a\n1,125;b\n"))
+    assert frame.x[-3:].astype(float).tolist() == [13, 1.25, 1.125]
+
+
+def test_decimal_commas_in_a_dataframe():
+    written = FRAME.astype(str).replace(r"\.", ",", regex=True)
+    assert_clean(written)
+
+
+@pytest.mark.parametrize("gap", ["?", "NA"])
+def test_the_last_column_stays_last_when_every_label_is_missing(gap, saved):
+    frame = read_table(saved(BODY.replace("\n", f",{gap}\n")))
+    with pytest.raises(ValueError, match="every label is missing"):
+        prepare(frame, None, -1, Choices(), np.random.default_rng(0))
+
+
+def test_a_separator_that_ends_each_line_is_noted(saved):
+    frame = read_table(saved(BODY.replace("\n", ",\n")))
+    assert frame.shape == (40, 4) and "ends in a separator" in frame.attrs["nntheory notes"][0]
+
+
+def test_a_damaged_archive(tmp_path):
+    np.savez_compressed(path := tmp_path / "t.npz", X=np.arange(1000))
+    whole = path.read_bytes()
+    for damaged in whole[:-30], whole[:60] + bytes(range(99)) + whole[159:]:
+        path.write_bytes(damaged)
+        with pytest.raises(ValueError, match=r"t\.npz: "):
+            read_table(path)
+
+
 def test_plus_and_minus_are_labels(saved):
     frame = read_table(saved(CLEAN.replace("Adélie", "+").replace("Gentoo", "-")))
     table = prepare(frame, None, "kind", Choices(), np.random.default_rng(0))
@@ -167,6 +218,13 @@ def test_a_label_too_many_is_no_header(tmp_path, saved):
             read_labels(path, 5)
 
 
+def test_a_second_column_is_no_part_of_the_labels(saved):
+    assert read_labels(saved("a,\nb,\n" * 2), 4).tolist() == list("abab")
+    assert read_labels(saved('"a, b"\n"c, d"\n'), 2).tolist() == ["a, b", "c, d"]
+    with pytest.raises(ValueError, match=r"need one column of 4 labels, not \(4, 2\)"):
+        read_labels(saved("a,1\nb,1\na,2\nb,2\n"), 4)
+
+
 class _Trap:
     def __reduce__(self):
         return pytest.fail, ("a file was unpickled",)
@@ -190,8 +248,8 @@ def test_nothing_is_unpickled(tmp_path, saved):
         ("a,b", "t.xlsx", "not a workbook"),
         ("a;b\n" + "1,234;950\n" * 30, "t.csv", "1,234 may have a decimal or a thousands comma"),
         (CLEAN + "1,2,3,4,5,6\n", "t.csv", "Expected 4 fields in line 42"),
-        ("1,5;2,5;a\n3,1;4,2;b\n" * 15, "t.csv", "both ',' and ';' split every line"),
-        ("x y\n" + "1,5 2,5\n" * 30, "t.txt", "both ',' and ' ' split every line"),
+        (gzip.compress(CLEAN.encode(), mtime=0), "t.csv.gz", "compressed: unpack it"),
+        (FRAME.to_json(), "t.json", "this format is not read"),
         (_csv(sep=" "), "t.txt", "row 5 has fewer fields than the first"),
         ("oops" + BODY[BODY.index(",") :], "t.csv", "but for 'oops': use --no-header or --header"),
     ],

@@ -1,11 +1,12 @@
 """Numbers as people write them: with grouped digits, decimal commas, currency signs and units."""
 
+import numpy as np
 import pandas as pd
 
 _UNIT = r"\s?(?:[%€£$°]|[^\W\d])[^\d\s,;]{0,11}"
 NUMBER = {
     point: rf"(?P<number>[-+]?[$€£]?\s?(?:\d*|[1-9]\d{{0,2}}(?:[{group}'\s]\d{{3}})+)"
-    rf"(?:\{point}\d+)?(?:[eE][-+]?\d+)?(?<=\d))(?P<unit>{_UNIT})?"
+    rf"(?:\{point}\d+)?(?<=\d)(?:[eE][-+]?\d+)?)(?P<unit>{_UNIT})?"
     for point, group in (".,", ",.")
 }
 
@@ -22,6 +23,39 @@ def split_numbers(words: pd.Series, point: str = ".") -> pd.DataFrame:
     return pd.DataFrame({"number": number, "unit": parts.unit.fillna("").where(number.notna())})
 
 
+def decimal_mark(words: pd.Series, usual: str | None = ".") -> str:
+    """The mark under which more of the words are numbers.
+
+    1,234 alone could have either. It has the `usual` one, or is refused if there is none.
+
+    >>> decimal_mark(pd.Series(["1,234", "0,5", "long"]))
+    ','
+    """
+    words = words.dropna().drop_duplicates().astype(object)
+    if not (commas := words.str.contains(",", regex=False)).any() and usual != ",":
+        return "."
+    point, comma = (words.str.fullmatch(NUMBER[mark]) for mark in ".,")
+    if point.sum() != comma.sum():
+        return "," if comma.sum() > point.sum() else "."
+    if not usual and len(doubtful := words[point & comma & commas]):
+        raise ValueError(
+            f"{doubtful.iloc[0]} may have a decimal or a thousands comma: use --decimal"
+        )
+    return usual or "."
+
+
+def respelt(cells: pd.Series, point: str, sure: bool) -> pd.Series:
+    """The cells as trimmed text, in which numbers are written as Python writes them.
+
+    Unless the `point` is `sure`, a column that shows another decimal mark is read by its own.
+    """
+    words = cells.astype(str).str.strip().where(cells.notna())
+    distinct = words.dropna().drop_duplicates()
+    point = point if sure else decimal_mark(distinct, point)
+    parts = split_numbers(distinct, point).set_axis(distinct)
+    return words.map((parts.number + parts.unit).fillna(distinct.set_axis(distinct)))
+
+
 def read_numbers(words: pd.Series, column: object) -> tuple[pd.Series, str]:
     """The number in each of a column's distinct words, and the unit that was taken off, if any.
 
@@ -32,7 +66,9 @@ def read_numbers(words: pd.Series, column: object) -> tuple[pd.Series, str]:
     numbers = pd.to_numeric(words, errors="coerce").astype(float)
     if (rest := words[numbers.isna()].dropna()).empty:
         return numbers, ""
-    parts = split_numbers(rest).dropna()
+    if (point := decimal_mark(words)) == ",":  # so a point may group digits
+        numbers, rest = numbers * np.nan, words.dropna()
+    parts = split_numbers(rest, point).dropna()
     units = parts.unit.str.strip()
     found = sorted(set(units) - {""})
     if 2 <= len(found) <= 4 and parts.unit.str.startswith(" ").sum() > max(10, len(words) / 2):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,10 +14,10 @@ from ...algorithms.votes import Labels
 from ...spaces.metrics.inputs import as_cells
 from .columns import Column, column_names, locate, read_column, reason_to_drop
 from .limits import FEWEST_ROWS, MOST_CLASSES, check_size
+from .margins import ends_in_totals
 from .repeats import repeated
 
 _LEVELS = 64  # the commonest categories of a column, which get an indicator each
-_TOTAL = re.compile(r"(?i)\s*((grand )?totals?|sum|average|mean):?\s*")
 _OFTEN = 0.05  # a column that is missing this often gets an indicator of that
 
 
@@ -96,7 +95,7 @@ def prepare(X: Any, y: Any, label: Any, choices: Choices, rng: np.random.Generat
     """
     frame = _as_frame(X)
     record, names = Record(list(frame.attrs.get("nntheory notes", []))), column_names(frame)
-    if y is None and _ends_in_totals(frame):
+    if y is None and ends_in_totals(frame):
         frame = frame.iloc[:-1]
         record.notes.append("The last row holds totals, and is left out.")
 
@@ -151,25 +150,6 @@ def _as_frame(X: Any) -> pd.DataFrame:
         X = as_cells(X, "X")
     check_size(*X.shape)
     return X if isinstance(X, pd.DataFrame) else pd.DataFrame(X, copy=False)
-
-
-def _ends_in_totals(frame: pd.DataFrame) -> bool:
-    """Whether the last row alone says "Total", or most of its numbers are their columns' sums."""
-    if len(frame) <= FEWEST_ROWS:
-        return False
-    for j, cell in enumerate(frame.iloc[-1]):
-        if (
-            isinstance(cell, str)
-            and _TOTAL.fullmatch(cell)
-            and frame.iloc[:, j].eq(cell).sum() == 1
-        ):
-            return True
-    numbers = frame.iloc[:, [dtype.kind in "iuf" for dtype in frame.dtypes]]
-    before, last = numbers.iloc[-2:].to_numpy(float, na_value=np.nan)
-    # A sum stands far above its terms, which spares adding up an ordinary table.
-    high = np.isfinite(last) & (last > 3 * np.nan_to_num(np.abs(before)))
-    sums = np.isclose(numbers.iloc[:-1, high].astype(float).sum(), last[high], rtol=1e-3, atol=0)
-    return bool(2 * sums.sum() > np.isfinite(last).sum())
 
 
 def _check_rows(count: int, which: str = "") -> None:

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,6 +14,13 @@ from .limits import FEWEST_ROWS, check_size
 
 _TEXT_BYTES, _PACKED_BYTES, _SHEET_BYTES = 4 * 10**9, 2 * 10**9, 2 * 10**8
 _SHEETS = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
+_NOT_READ = {
+    ".pkl .pickle .joblib .pt .pth": "pickles can run code, and are not read: save it as .npy",
+    ".gz .zip .bz2 .xz .zst .7z": "the file is compressed: unpack it first",
+    ".json .jsonl .feather .arrow .h5 .hdf5 .mat .sav .dta .rds": (
+        "this format is not read: save it as CSV, Parquet or .npy"
+    ),
+}
 
 
 def read_table(path: str | Path, **layout: Any) -> pd.DataFrame:
@@ -36,10 +44,9 @@ def read_table(path: str | Path, **layout: Any) -> pd.DataFrame:
                 raise ValueError(f"the file is over the limit of {most / 1e9:g} GB")
             if not file.peek(1):
                 raise ValueError("the file is empty")
-            if kind in (".pkl", ".pickle", ".joblib", ".pt", ".pth"):
-                raise ValueError(
-                    "pickles can run code, and are not read: save it as .npy or Parquet"
-                )
+            for suffixes, reason in _NOT_READ.items():
+                if kind in suffixes.split():
+                    raise ValueError(reason)
             if kind in (".npy", ".npz"):
                 return _read_numpy(path)
             if kind in (".parquet", ".pq"):
@@ -47,13 +54,16 @@ def read_table(path: str | Path, **layout: Any) -> pd.DataFrame:
             if kind in _SHEETS:
                 return _read_sheet(file, given)
             return read_delimited(file if file.seekable() else io.BytesIO(file.read(most)), given)
-    except (ValueError, zipfile.BadZipFile, EOFError) as error:
+    except (ValueError, zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise ValueError(f"{path.name}: {' '.join(str(error).split())}") from None
 
 
 def read_labels(path: Path, rows: int) -> pd.Series:
     """The labels of `rows` rows, from a file of their own. A line to spare is its header."""
     frame = read_table(path, header=False, separator="\t")
+    for mark in ",;":  # one that is in every line would join a second column to the labels
+        if frame.iloc[:, 0].dropna().astype(str).str.contains(mark).all():
+            frame = read_table(path, header=False, separator=mark)
     labels = frame.iloc[:, 0]
     # A header is not among the labels, unless it is the 0 that pandas gives a nameless column.
     if len(labels) > rows and "nntheory notes" in frame.attrs:
