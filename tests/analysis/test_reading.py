@@ -53,6 +53,12 @@ TEXTS = {
     "no header, decimal commas": _csv(sep=";", decimal=",", header=False),
     "separated by spaces": _csv(sep=" ", na_rep="NA"),
     "spaces and decimal commas": _csv(sep=" ", decimal=",", na_rep="NA"),
+    "spaces, decimal commas and quotes": _csv(
+        FRAME.replace("north", "north (far)!"), sep=" ", decimal=",", na_rep="NA"
+    ),
+    "a column of long text": _csv(
+        FRAME.set_index(DAYS.strftime('\n%c, "a" | b | c' * 30 + "\n")), index=True, sep=";"
+    ),
     "a title as wide as the table": f"Birds, 2007, Palmer, Antarctica\n{CLEAN}",
     "no header, and dates": _csv(FRAME.set_index(DAYS), index=True, header=False),
     "no header, and dates in words": _csv(

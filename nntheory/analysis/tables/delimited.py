@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
@@ -16,7 +17,7 @@ from .numerals import NUMBER, decimal_mark, respelt
 # A few accents in a table of numbers cannot tell code pages apart, so others must be asked for.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _SEPARATORS, _NAMED = ",;\t|", {"\\t": "\t", "tab": "\t", "space": " "}
-_ENCODING_BYTES, _DIALECT_CHARACTERS = 2**24, 2**13
+_ENCODING_BYTES, _DIALECT_CHARACTERS, _DIALECT_LINES = 2**24, 2**13, 5
 _SAMPLE_CHARACTERS, _SAMPLE_LINES, _SAMPLE_COLUMNS = 2**16, 30, 200
 
 
@@ -118,7 +119,7 @@ def _sample(text: IO[str], skip: int) -> dict[int, str]:
     text.seek(0)
     sample, size = {}, 0
     for number, line in islice(enumerate(iter(text.readline, "")), skip, None):
-        if line.strip(_SEPARATORS + ' \n"'):
+        if line.replace('""', "").strip(_SEPARATORS + " \n"):
             sample[number], size = line, size + len(line)
         if len(sample) >= _SAMPLE_LINES and size > _SAMPLE_CHARACTERS:
             break
@@ -135,11 +136,13 @@ def _separator(lines: list[str], given: str | None) -> str:
         if len(separator := _NAMED.get(given, given)) != 1:
             raise ValueError(f"the separator must be one character, tab or space, not {given!r}")
         return separator
-    body = lines[min(MARGIN, len(lines) // 2) :]  # below any titles
-    sample = "".join(body[: 2 + _DIALECT_CHARACTERS // len(body[0])])
+    # What stands within quotes says nothing of the separator, and nor do titles.
+    lines = re.sub(r'"[^"]*"?', "x", "".join(lines)).rstrip("\n").split("\n")
+    lines = lines[min(MARGIN, len(lines) // 2) :]
+    sample = "\n".join(lines[: _DIALECT_LINES + _DIALECT_CHARACTERS // len(lines[0])])
     marked, spaced = (Detector().detect(sample, delimiters=each) for each in (_SEPARATORS, " "))
-    # Text and dates hold spaces too, so these separate only what they leave whole.
-    unmarked = not (marked and marked.delimiter)
+    # Text and dates hold spaces too, so these must be all there is, or leave only whole values.
+    unmarked = marked and not marked.delimiter
     if spaced and spaced.delimiter and (unmarked or type_score(sample, spaced) == 1):
         return " "
     if marked is None:
