@@ -150,6 +150,19 @@ def test_the_time_limit_holds_off_the_main_thread(problem):
     assert check(x**2 >= 0).holds
 
 
+def test_a_statement_that_arrives_decided_is_not_called_reasoning():
+    assert "already True" in check(a > 0).reason
+    assert "already False" in check((x + 1) ** 2 == x**2 + 2 * x + 1).reason
+
+
+@pytest.mark.parametrize(
+    "term",
+    [sp.atan(k**2), sp.acos(1 / n), sp.binomial(a, a + 1), sp.sin((2 * k + 1) * sp.pi / 2) - 1],
+)
+def test_the_prover_does_not_share_sympys_belief_that_these_are_never_zero(term):
+    assert not check(sp.Rel(term, 0, "!=", evaluate=False)).holds
+
+
 def test_an_interrupt_ends_the_work():
     assert check(True).holds
     helpers = set(psutil.Process().children())

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import sympy as sp
-from sympy.logic.boolalg import Boolean
+from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from ..verdict import Status, Verdict
 from .worker import Stopped, call
 
 __all__ = ["check", "satisfiable"]
+
+_ALREADY = (
+    "it was already {} when it arrived, so this is SymPy's or Python's word; "
+    "to have it checked, write it as Rel(left, right, operator, evaluate=False)"
+)
 
 
 def check(
@@ -36,9 +42,12 @@ def check(
     """
     statements = _statements([statement, *_several(given)], seconds)
     try:
-        return call("check", statements[0], statements[1:], consistent, seconds=seconds)
+        verdict = call("check", statements[0], statements[1:], consistent, seconds=seconds)
     except Stopped as reason:
         return Verdict(status=Status.UNDECIDED, reason=str(reason))
+    if isinstance(statements[0], BooleanAtom) and verdict.status != Status.UNDECIDED:
+        return replace(verdict, reason=_ALREADY.format(statements[0]))
+    return verdict
 
 
 def satisfiable(facts: Any, seconds: float = 10) -> dict[sp.Expr, sp.Expr] | None:
