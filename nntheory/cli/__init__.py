@@ -4,6 +4,7 @@ Those modules import what is heavy inside `run`, so that `--help` answers at onc
 """
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -19,6 +20,14 @@ _COMMANDS = {
     "analyze": (analyze, "say what the theory says about a table"),
     "mutate": (mutate, "break the formulas and algorithms, and see that the claims notice"),
 }
+
+
+def program(arguments: Sequence[str] | None = None) -> int:
+    """`main` in a process of its own, where collecting the libraries' objects only wastes time."""
+    gc.set_threshold(100_000)
+    status = main(arguments)
+    gc.freeze()  # or each is visited again at exit
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -13,7 +13,7 @@ _PENGUINS = Path(__file__).parents[3] / "shared" / "data" / "penguins.csv"
 
 def _command(work, path, *options, **limits):
     arguments = ["analyze", str(path), *map(str, options)]
-    code = f"from nntheory.cli import main\nassert main({arguments}) == 0"
+    code = f"from nntheory.cli import program\nassert program({arguments}) == 0"
     return in_new_process(f"`nntheory analyze`, {work}", code, **limits)
 
 
