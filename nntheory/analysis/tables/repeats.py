@@ -29,12 +29,12 @@ def repeated(
     # A row's key is linear in its steps along each column, so the next cell's key is a sum.
     strides = np.random.default_rng(0).integers(2**63, size=len(columns), dtype=np.uint64) * 2 + 1
     keys, again = np.zeros(n, np.uint64), np.ones(n, bool)
-    for column, stride in zip(columns, strides, strict=True):
+    for count, (column, stride) in enumerate(zip(columns, strides, strict=True), 1):
         levels, places = np.unique(column, return_inverse=True)
-        if len(levels) == n:
-            return ~again, ~again
         gaps = np.diff(levels, prepend=-np.inf)
         keys += np.where(gaps < 1.5 * gaps.min(), 1, 2).cumsum().astype(np.uint64)[places] * stride
+        if count.bit_count() == 1 and len(np.unique(keys)) == n:  # a few columns usually suffice
+            return ~again, ~again
     groups = Copies(np.unique(keys, return_inverse=True)[1][:, None])
     again[groups.first] = False
     several = np.count_nonzero(groups.sizes > 1)
