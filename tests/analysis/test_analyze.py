@@ -125,6 +125,13 @@ def test_the_geometry_searches_for_each_row_once(rows, monkeypatch):
     assert sum(asked) == rows
 
 
+def test_standardising_keeps_the_ties_of_whole_numbers():
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(1, 6, size=(200, 4)), rng.integers(3, size=200)
+    ratings, mirrored = (nt.analyze(table, y, scale="standardise") for table in (X, 6 - X))
+    assert ratings.nn_error == pytest.approx(mirrored.nn_error, abs=1e-12)
+
+
 def test_geometry_alone():
     rng = np.random.default_rng(0)
     plane = rng.random((500, 2)) @ np.linalg.qr(rng.normal(size=(9, 2)))[0].T

@@ -174,6 +174,40 @@ def test_a_damaged_archive(tmp_path):
             read_table(path)
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("y,path\n" + "u,Home|Kitchen|Pans\nv,Tech|Audio|Phones\n" * 15, ["y", "path"]),
+        ("tags,y\n" + "a|b,0\nc|d,1\n" * 15, ["tags", "y"]),
+        ("u\t1,20,30,40\nv\t2,20,30,40\n" * 15, [0, 1]),
+        ("y\n" + "Ankle boot\nBag\nCoat\n" * 10, ["y"]),
+        ("a b\tc\n" + "   0.50\t   1\n   0.25\t   2\n" * 15, ["a b", "c"]),
+        ('"a" "y"\n' + '"1" 0.5 "u"\n"2" 0.7 "v"\n' * 15, ["Unnamed: 0", "a", "y"]),
+        ("t\ty\n" + '"So good\t1\nbad\t0\nthe "end\t1\n' * 10, ["t", "y"]),
+        ('t\ty\n"a\tb\tc\nd"\t1\n' + "d\t0\n" * 29, ["t", "y"]),
+        ("0,1,2\n" + "310,120,500\n200,750,101\n" * 15, ["0", "1", "2"]),
+        ("".join(f"{'-+'[i % 2]},S{i}\n" for i in range(30)), [0, 1]),
+        ("a,b,c,d,e\n" + "u,1,2,3,4\n" * 30 + "Source: a survey, 2020\n", list("abcde")),
+    ],
+)
+def test_thirty_rows_under_their_names(text, names, saved):
+    frame = read_table(saved(text))
+    assert (len(frame), list(frame)) == (30, names)
+    assert "1252" not in str(frame.attrs)
+
+
+def test_fields_beyond_the_header_are_never_dropped(saved):
+    with pytest.raises(ValueError, match="more fields than the header"):
+        read_table(saved("a,b\n" + "1,2,3\n" * 30), header=True, skip=0)
+
+
+@pytest.mark.parametrize("name", [None, "kind"])
+def test_labels_saved_with_their_index(name, saved):
+    assert read_labels(saved(_csv(pd.Series([1, 0, 1], name=name), index=True)), 3).astype(
+        int
+    ).tolist() == [1, 0, 1]
+
+
 def test_plus_and_minus_are_labels(saved):
     frame = read_table(saved(CLEAN.replace("Adélie", "+").replace("Gentoo", "-")))
     table = prepare(frame, None, "kind", Choices(), np.random.default_rng(0))

@@ -8,22 +8,16 @@ import zlib
 
 import numpy as np
 
-from nntheory import cover_hart
+from nntheory import analyze, cover_hart
 from nntheory.algorithms.neighbours import Index
 from nntheory.algorithms.votes import Labels, Neighbourhoods
-from nntheory.analysis.analyze import classification, geometry
-from nntheory.analysis.tables import Choices, prepare
 from nntheory.spaces.metrics import Space
 
 from ..analysis.known_truth import HELD_BACK, TUNING
 
 
 def ours(X, y):
-    """`analyze(X, y).bayes_error`, without waiting for the other answers."""
-    rng, queries = np.random.default_rng(0), len(X)
-    table = prepare(X, y, None, Choices(), rng)
-    contrast = geometry.neighbours(table, geometry.placed(table), queries)[0].ratio
-    found = classification.classification(table, queries, contrast, rng)["bayes_error"]
+    found = analyze(X, y).bayes_error
     return found.lower, found.upper
 
 

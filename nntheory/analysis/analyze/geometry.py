@@ -19,7 +19,11 @@ _PAIRS = 2**22  # cells read to find the typical distance
 
 
 def placed(table: Table) -> np.ndarray:
-    return table.X / table.scales(table.X - table.X.mean(axis=0)) if table.standardised else table.X
+    if not table.standardised:
+        return table.X
+    # Whole numbers times a short factor are exact, so equal steps stay equal and ties stay ties.
+    digits, exponents = np.frexp(1 / table.scales(table.X - table.X.mean(axis=0)))
+    return table.X * np.ldexp(digits.astype(np.float32).astype(float), exponents)
 
 
 def measured(table: Table, X: np.ndarray, queries: int) -> dict[str, Any]:

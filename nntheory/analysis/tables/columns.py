@@ -49,8 +49,7 @@ def read_column(cells: pd.Series, categorical: bool = False) -> Column:
             f"column {cells.name!r} holds lists: give each entry a column of its own"
         ) from None
     words = pd.Series([_spelling(cell) for cell in distinct], dtype=object)
-    dash = [] if (words == "+").any() else ["-"]  # a sign beside a plus, and otherwise a blank
-    words = words.mask(words.isin(MISSING + dash))
+    words = words.mask(words.isin(missing_marks(words)))
     categorical |= isinstance(cells.dtype, pd.CategoricalDtype)
     if categorical:
         numbers, unit = pd.to_numeric(words, errors="coerce").astype(float), ""
@@ -70,6 +69,11 @@ def read_column(cells: pd.Series, categorical: bool = False) -> Column:
     places, levels = pd.factorize(usual if len(strays) else numbers, sort=True)
     values = np.append(np.where(places < 0, np.nan, places), np.nan)[codes]
     return Column(values, [_spelling(level) for level in levels], note)
+
+
+def missing_marks(words: pd.Series | np.ndarray) -> list[str]:
+    """A dash is a sign beside a plus, and otherwise a blank."""
+    return MISSING if (words == "+").any() else [*MISSING, "-"]
 
 
 def _usual_spellings(words: pd.Series, counts: np.ndarray) -> pd.Series:

@@ -2,22 +2,22 @@
 
 import csv
 import io
-import re
+import warnings
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .columns import MISSING
+from .columns import MISSING, missing_marks
 from .limits import MOST_CELLS, MOST_ROWS, check_size
-from .margins import MARGIN, header_row, titles, trimmed
+from .margins import header_row, titles, trimmed
 from .numerals import NUMBER, decimal_mark, respelt
+from .separators import SEPARATORS, detected_separator, named_separator
 
 # A few accents in a table of numbers cannot tell code pages apart, so others must be asked for.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-_SEPARATORS, _NAMED = ",;\t|", {"\\t": "\t", "tab": "\t", "space": " "}
-_ENCODING_BYTES, _DIALECT_CHARACTERS, _DIALECT_LINES = 2**24, 2**13, 5
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_ENCODING_BYTES = 2**24
 _SAMPLE_CHARACTERS, _SAMPLE_LINES, _SAMPLE_COLUMNS = 2**16, 30, 200
 
 
@@ -45,12 +45,14 @@ def read_delimited(file: IO[bytes], layout: Layout) -> pd.DataFrame:
     detected = chardet.detect(start, max_bytes=len(start), include_encodings=_ENCODINGS)
     encoding = layout.encoding or detected["encoding"] or "utf-8"
     try:
-        with io.TextIOWrapper(file, encoding) as text:
+        with io.TextIOWrapper(file, "utf-8" if encoding == "ascii" else encoding) as text:
             frame = _parse(text, layout, lines)
     except (UnicodeError, LookupError):
         raise ValueError(
             f"not text in {encoding}: give its --encoding, or its format's usual extension"
         ) from None
+    except pd.errors.ParserWarning:
+        raise ValueError("the rows have more fields than the header names") from None
     except csv.Error:
         raise ValueError("a quote in the first lines is never closed") from None
     if encoding == "Windows-1252":
@@ -62,7 +64,8 @@ def read_delimited(file: IO[bytes], layout: Layout) -> pd.DataFrame:
 
 def _parse(text: IO[str], layout: Layout, lines: int) -> pd.DataFrame:
     sample = _sample(text, layout.skip or 0)
-    separator = _separator(list(sample.values()), layout.separator)
+    given = layout.separator
+    separator = named_separator(given) if given else detected_separator("".join(sample.values()))
     spaced = separator == " "
     single = (" ".join(line.split()) if spaced else line for line in sample.values())
     rows = list(csv.reader(single, delimiter=separator, skipinitialspace=True))
@@ -70,19 +73,23 @@ def _parse(text: IO[str], layout: Layout, lines: int) -> pd.DataFrame:
     width = len(rows[above])
     check_size(int(0.8 * lines), width)  # by estimate, so that the refusal is quick
 
-    def read(**options: Any) -> pd.DataFrame:
+    def rewound() -> IO[str]:
         text.seek(0)
         for _ in range(list(sample)[above]):
             text.readline()
+        return text
+
+    def read(**options: Any) -> pd.DataFrame:
         options |= {"sep": r"\s+" if spaced else separator, "index_col": False}
         options |= {"na_values": MISSING, "keep_default_na": False, "skipinitialspace": True}
-        return pd.read_csv(text, **options)
+        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+            return pd.read_csv(rewound(), **options)
 
     shown = [*range(min(width - 1, _SAMPLE_COLUMNS)), width - 1]
     padded = (row + [""] * width for row in rows[above:])
     top = np.array([[row[j].strip() for j in shown] for row in padded], object)
     ends_blank = (top[:, -1] == "").all()
-    top[np.isin(top, [*MISSING, "-"])] = None
+    top[np.isin(top, missing_marks(top))] = None
     usual = "." if separator == "," else None
     point = layout.decimal or decimal_mark(pd.Series(top[1:].ravel()), usual)
     if (header := layout.header) is None:
@@ -90,7 +97,10 @@ def _parse(text: IO[str], layout: Layout, lines: int) -> pd.DataFrame:
         header, above = named is not None, above + (named or 0)
     most = min(MOST_ROWS, MOST_CELLS // width) + 1
     options = {"decimal": point, "low_memory": False, "skip_blank_lines": width > 1}
-    frame = read(header=0 if header else None, nrows=most, **options)
+    options |= {"header": 0 if header else None, "nrows": most}
+    frame = read(**options)
+    if separator == "\t" and _quotes_swallowed_rows(frame, rewound()):
+        frame = read(quoting=csv.QUOTE_NONE, **options)
     check_size(*frame.shape)
     if spaced and width > 1 and frame.iloc[:, -1].isna().any():
         ends = read(header=None, dtype=str, na_filter=False).iloc[:, -1].fillna("")
@@ -99,6 +109,11 @@ def _parse(text: IO[str], layout: Layout, lines: int) -> pd.DataFrame:
                 f"row {short[0] + 1} has fewer fields than the first, and spaces do not show "
                 "which is empty: write NA there, or --skip a first line that is no header"
             )
+    # R's write.table quotes its names, and gives none to the column of row names.
+    quoted = above and [*sample.values()][above - 1].startswith('"')
+    if quoted and not header and layout.header is None and len(rows[above - 1]) == width - 1 > 1:
+        header, above = True, above - 1
+        frame.columns = ["Unnamed: 0", *rows[above]]
     notes = [f"Lines above the table skipped: {above}."] * bool(above)
     if width > 1 and ends_blank and frame.iloc[:, -1].isna().all():
         frame = frame.iloc[:, :-1]
@@ -119,7 +134,7 @@ def _sample(text: IO[str], skip: int) -> dict[int, str]:
     text.seek(0)
     sample, size = {}, 0
     for number, line in islice(enumerate(iter(text.readline, "")), skip, None):
-        if line.replace('""', "").strip(_SEPARATORS + " \n"):
+        if line.replace('""', "").strip(SEPARATORS + " \n"):
             sample[number], size = line, size + len(line)
         if len(sample) >= _SAMPLE_LINES and size > _SAMPLE_CHARACTERS:
             break
@@ -128,23 +143,9 @@ def _sample(text: IO[str], skip: int) -> dict[int, str]:
     return sample
 
 
-def _separator(lines: list[str], given: str | None) -> str:
-    from clevercsv import Detector
-    from clevercsv.detect_type import type_score
-
-    if given:
-        if len(separator := _NAMED.get(given, given)) != 1:
-            raise ValueError(f"the separator must be one character, tab or space, not {given!r}")
-        return separator
-    # What stands within quotes says nothing of the separator, and nor do titles.
-    lines = re.sub(r'"[^"]*"?', "x", "".join(lines)).rstrip("\n").split("\n")
-    lines = lines[min(MARGIN, len(lines) // 2) :]
-    sample = "\n".join(lines[: _DIALECT_LINES + _DIALECT_CHARACTERS // len(lines[0])])
-    marked, spaced = (Detector().detect(sample, delimiters=each) for each in (_SEPARATORS, " "))
-    # Text and dates hold spaces too, so these must be all there is, or leave only whole values.
-    unmarked = marked and not marked.delimiter
-    if spaced and spaced.delimiter and (unmarked or type_score(sample, spaced) == 1):
-        return " "
-    if marked is None:
-        raise ValueError("several separators fit equally well: choose with --separator")
-    return marked.delimiter or "\t"  # a lone column has none
+def _quotes_swallowed_rows(frame: pd.DataFrame, text: IO[str]) -> bool:
+    """Whether a stray quote joined lines that each have all their tabs, as in unquoted TSV."""
+    words = frame.select_dtypes(exclude=["number", "bool"]).astype(str)
+    if not any(cells.str.contains(r"\t.*\n|\n.*\t").any() for _, cells in words.items()):
+        return False
+    return all(line.count("\t") == frame.shape[1] - 1 for line in text if line.strip())

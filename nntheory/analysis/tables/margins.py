@@ -81,7 +81,8 @@ def _numbered(numbers: np.ndarray, worded: bool) -> bool:
     if count > 8:
         return bool((steps[1] < 0).sum() > count / 10 or _even(steps[0]))
     fractions = (numbers[1:] % 1 > 0).mean() > 0.5 and not (numbers[0] % 1).any()
-    return _even(steps[0]) and bool(count > 4 or fractions or (worded and count > 2))
+    apart = numbers[0, 0] == 0 and not (np.abs(numbers[1:]) <= 2 * count).any()
+    return _even(steps[0]) and bool(count > 4 or fractions or apart or (worded and count > 2))
 
 
 def _even(steps: np.ndarray) -> bool:
@@ -100,7 +101,8 @@ def trimmed(frame: pd.DataFrame) -> tuple[pd.DataFrame, int]:
     if frame.shape[1] < 3 or frame.dtypes.iloc[0].kind != "O":
         return frame, 0
     end = frame.iloc[::-1].iloc[:MARGIN]
-    remarks = end.iloc[:, 1:].isna().all(axis=1) & ~end.iloc[:, 0].isin(frame.iloc[:-MARGIN, 0])
+    parts = 2 if frame.shape[1] > 4 else 1  # a comma in a remark splits it
+    remarks = end.iloc[:, parts:].isna().all(axis=1) & ~end.iloc[:, 0].isin(frame.iloc[:-MARGIN, 0])
     count = int(remarks.cummin().sum())
     return frame.iloc[: len(frame) - count], count
 

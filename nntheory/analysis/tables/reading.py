@@ -60,10 +60,12 @@ def read_table(path: str | Path, **layout: Any) -> pd.DataFrame:
 
 def read_labels(path: Path, rows: int) -> pd.Series:
     """The labels of `rows` rows, from a file of their own. A line to spare is its header."""
-    frame = read_table(path, header=False, separator="\t")
+    frame = read_table(path, header=False, separator="\t", decimal=".")
     for mark in ",;":  # one that is in every line would join a second column to the labels
         if frame.iloc[:, 0].dropna().astype(str).str.contains(mark).all():
-            frame = read_table(path, header=False, separator=mark)
+            frame = read_table(path, header=False, separator=mark, skip=0)
+    if frame.shape[1] == 2 and frame.iloc[:, 0].isna().tolist() == [True] + [False] * rows:
+        return frame.iloc[1:, 1]  # beside the nameless index that pandas saves
     labels = frame.iloc[:, 0]
     # A header is not among the labels, unless it is the 0 that pandas gives a nameless column.
     if len(labels) > rows and "nntheory notes" in frame.attrs:
