@@ -77,6 +77,8 @@ TEXTS = {
     "years for names": f"2001,2002,site,kind\n{BODY}",
     "Windows lines": CLEAN.replace("\n", "\r\n"),
     "old Mac lines": CLEAN.replace("\n", "\r"),
+    "a NUL after a word": CLEAN.replace("north", "north\0", 1),
+    "a column of long words": _csv(FRAME.set_index(DAYS.astype(str) + "acgt" * 5000), index=True),
     "one label in capitals": CLEAN.replace("Gentoo", "GENTOO", 1),
     "one decomposed accent": CLEAN.replace("é", "e\u0301", 1),
 }

@@ -7,6 +7,8 @@ from .margins import MARGIN
 SEPARATORS = ",;\t|"
 _NAMED = {"\\t": "\t", "tab": "\t", "space": " "}
 _LINES, _CHARACTERS = 5, 2**13  # it is slow, so it sees only about this much below the titles
+# Quoted text has no say. CleverCSV stops at a NUL, and takes quadratic time over a long word.
+_HIDDEN = re.compile(rf'"[^"]*"?|\x00|[^"\s{SEPARATORS}]{{100,}}')
 
 
 def named_separator(given: str) -> str:
@@ -24,7 +26,7 @@ def detected_separator(start: str) -> str:
     from clevercsv import Detector
     from clevercsv.detect_type import type_score
 
-    lines = re.sub(r'"[^"]*"?', "x", start).rstrip("\n").split("\n")  # quoted text has no say
+    lines = _HIDDEN.sub("x", start).rstrip("\n").split("\n")
     top = min(MARGIN, len(lines) // 2)
     lines = lines[: top + _LINES + _CHARACTERS // (len(lines[top]) + 1)]
     body = "\n".join(lines[top:])
