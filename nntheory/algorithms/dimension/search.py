@@ -13,7 +13,7 @@ K = 32  # neighbours in a full list
 CENTRES = 10_000
 
 
-def sample(n: int, size: int = CENTRES) -> np.ndarray:
+def sample(n: int, size: int) -> np.ndarray:
     """A fixed random sample of n rows, which holds every smaller one.
 
     >>> set(sample(100, 5)) < set(sample(100, 6))
@@ -36,7 +36,7 @@ class Search:
         self._lengths, self._holders = np.empty((0, self.k)), np.empty((0, self.k), np.int64)
 
     def lists(self, rows: np.ndarray, k: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """The first k entries in the lists of these distinct rows; by default, the full lists."""
+        """The first k entries in the lists of ascending rows; by default, the full lists."""
         k, new = min(k or self.k, self.k), self._places[rows] < 0
         lengths, holders = np.empty((len(rows), k)), np.empty((len(rows), k), np.int64)
         kept = self._places[rows[~new]]
@@ -50,9 +50,10 @@ class Search:
         return lengths, holders
 
     def _query(self, rows: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+        queries = self.space.points if len(rows) == len(self.space) else self.space.points[rows]
         if isinstance(self._index, PivotTree):
-            return self._index.search(k, self.space.points[rows])
-        return self._index.query(k, self.space.points[rows])
+            return self._index.search(k, queries)
+        return self._index.query(k, queries)
 
     @cached_property
     def _index(self) -> Index | PivotTree:

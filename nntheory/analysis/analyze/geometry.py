@@ -34,18 +34,19 @@ def measured(table: Table, X: np.ndarray, queries: int) -> dict[str, Any]:
     found, n = doubling_dimension(X), len(X)
     answers = _dimension(found, X)
     asked = np.arange(n) if n * X.size <= SEARCH_WORK else sample(n, max(queries, CENTRES))
-    around = Neighbourhoods(Index(Space(X)), 1, listed=Listed(asked, found.nearest))
+    space = Space(X)
+    around = Neighbourhoods(Index(space), 1, listed=Listed(asked, found.nearest))
     if table.class_names:
         agreed = around.agreement(table.labels, table.codes[asked], [1])
         answers["nn_error"] = float(1 - agreed.mean())
-    return answers | {"concentration": _concentration(X, float(around.distances.mean()))}
+    return answers | {"concentration": _concentration(space, float(around.distances.mean()))}
 
 
-def _concentration(X: np.ndarray, nearest: float) -> Concentration:
-    n, width = X.shape
+def _concentration(space: Space, nearest: float) -> Concentration:
+    n, width = space.points.shape
     count = min(max(_PAIRS // width, 500), 20_000)
     first, step = np.random.default_rng(0).integers([[0], [1]], n, (2, count))
-    pairs = np.linalg.norm(X[first] - X[(first + step) % n], axis=1)
+    pairs = space.paired(space.points[first], (first + step) % n)
     typical = float(pairs.mean()) or 1.0
     return Concentration(nearest, typical, nearest / typical, float(pairs.std()) / typical)
 

@@ -85,10 +85,8 @@ def _parse(text: IO[str], layout: Layout, lines: int) -> pd.DataFrame:
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             return pd.read_csv(rewound(), **options)
 
-    shown = [*range(min(width - 1, _SAMPLE_COLUMNS)), width - 1]
-    padded = (row + [""] * width for row in rows[above:])
-    top = np.array([[row[j].strip() for j in shown] for row in padded], object)
-    ends_blank = (top[:, -1] == "").all()
+    top = _cells(rows[above:], width)
+    ends_blank = width > 1 and (top[:, -1] == "").all()
     top[np.isin(top, missing_marks(top))] = None
     usual = "." if separator == "," else None
     point = layout.decimal or decimal_mark(pd.Series(top[1:].ravel()), usual)
@@ -115,7 +113,7 @@ def _parse(text: IO[str], layout: Layout, lines: int) -> pd.DataFrame:
         header, above = True, above - 1
         frame.columns = ["Unnamed: 0", *rows[above]]
     notes = [f"Lines above the table skipped: {above}."] * bool(above)
-    if width > 1 and ends_blank and frame.iloc[:, -1].isna().all():
+    if ends_blank and frame.iloc[:, -1].isna().all():
         frame = frame.iloc[:, :-1]
         notes += ["Each line ends in a separator, which is taken for no column."] * (not header)
     frame, below = trimmed(frame)
@@ -141,6 +139,13 @@ def _sample(text: IO[str], skip: int) -> dict[int, str]:
     if not sample:
         raise ValueError("the file is empty")
     return sample
+
+
+def _cells(rows: list[list[str]], width: int) -> np.ndarray:
+    """The rows as a table of trimmed text; of a wide one, the first columns and the last."""
+    shown = [*range(min(width - 1, _SAMPLE_COLUMNS)), width - 1]
+    padded = (row + [""] * width for row in rows)
+    return np.array([[row[j].strip() for j in shown] for row in padded], object)
 
 
 def _quotes_swallowed_rows(frame: pd.DataFrame, text: IO[str]) -> bool:

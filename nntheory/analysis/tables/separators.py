@@ -34,12 +34,12 @@ def detected_separator(start: str) -> str:
     if all(re.search(r"(?<![,;])\t", line) for line in lines[top:]):
         return "\t"
     marks = [mark for mark in SEPARATORS if mark in body]
-    if all(" " in line.strip() for line in lines[top:]):
-        spaced = Detector().detect(body, delimiters=" ")
-        if not marks or (spaced and spaced.delimiter and type_score(body, spaced) == 1):
-            return " "
+    spaces = all(" " in line.strip() for line in lines[top:])
     if not marks:
-        return "\t"
+        return " " if spaces else "\t"
+    spaced = Detector().detect(body, delimiters=" ") if spaces else None
+    if spaced and spaced.delimiter and type_score(body, spaced) == 1:
+        return " "
     titled = next(i for i, line in enumerate(lines) if any(mark in line for mark in marks))
     if (dialect := Detector().detect("\n".join(lines[titled:]), delimiters=marks)) is None:
         raise ValueError("several separators fit equally well: choose with --separator")
