@@ -135,14 +135,15 @@ def test_a_first_row_of_discrete_data_is_no_header(rows, saved):
 
 
 def test_dates_do_not_make_a_row_of_categories_a_header(saved):
-    assert read_table(
-        saved(_csv(FRAME[["site"]].set_index(DAYS), index=True, header=False))
-    ).shape == (40, 2)
+    path = saved(_csv(FRAME[["site"]].set_index(DAYS), index=True, header=False))
+    assert read_table(path).shape == (40, 2)
 
 
 def test_decimal_commas_on_every_line_are_no_separators(saved):
     frame = read_table(saved("1,5;2,5;a\n3,1;4,2;b\n" * 15))
     assert frame[:2].to_numpy().tolist() == [[1.5, 2.5, "a"], [3.1, 4.2, "b"]]
+    frame = read_table(saved("x y\n" + "1,5 2,5\n" * 30))
+    assert frame.to_dict("list") == {"x": [1.5] * 30, "y": [2.5] * 30}
 
 
 def test_decimal_commas_that_first_appear_far_down(saved):
@@ -205,9 +206,8 @@ def test_fields_beyond_the_header_are_never_dropped(saved):
 
 @pytest.mark.parametrize("name", [None, "kind"])
 def test_labels_saved_with_their_index(name, saved):
-    assert read_labels(saved(_csv(pd.Series([1, 0, 1], name=name), index=True)), 3).astype(
-        int
-    ).tolist() == [1, 0, 1]
+    path = saved(_csv(pd.Series([1, 0, 1], name=name), index=True))
+    assert read_labels(path, 3).astype(int).tolist() == [1, 0, 1]
 
 
 def test_plus_and_minus_are_labels(saved):

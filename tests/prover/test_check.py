@@ -159,8 +159,8 @@ def test_a_statement_that_arrives_decided_is_not_called_reasoning():
     "term",
     [sp.atan(k**2), sp.acos(1 / n), sp.binomial(a, a + 1), sp.sin((2 * k + 1) * sp.pi / 2) - 1],
 )
-def test_the_prover_does_not_share_sympys_belief_that_these_are_never_zero(term):
-    assert not check(sp.Rel(term, 0, "!=", evaluate=False)).holds
+def test_zeros_are_found_in_functions_that_sympy_misjudges(term):
+    assert check(sp.Rel(term, 0, "!=", evaluate=False)).status == "refuted"
 
 
 def test_an_interrupt_ends_the_work():
