@@ -1,12 +1,12 @@
 """`Formula`: one SymPy expression, and the views that derive from it.
 
-`evaluation` walks an expression in one of two number systems. Arb's `balls` give every number that
-is reported, at the rising precisions of `precision`; mpmath only carries the result. `floats` are a
+`program` evaluates an expression in a number system. Arb's `balls` give every number that is
+reported, at the rising precisions of `precision`; mpmath only carries the result. `floats` are a
 NumPy shortcut, used for the entries where their error bound is small enough. SymPy substitutes,
 differentiates and proposes roots.
 """
 
-from .formula import Formula
-from .parameter import Parameter
+import lazy_loader
 
-__all__ = ["Formula", "Parameter"]
+# The prover uses `program` and `balls`, and should not wait for SymPy to load.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

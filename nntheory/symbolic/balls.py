@@ -7,51 +7,37 @@ its domain has a value.
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
+from fractions import Fraction
+from functools import partial, reduce
 from typing import Any
 
-import sympy as sp
-from flint import arb, fmpq, fmpz_poly
+from flint import arb, fmpq
+
+from .program import Numbers
 
 _EXACT_BITS = 1 << 14
-_CONSTANTS: dict[sp.Basic, Callable[[], arb]] = {
-    sp.pi: arb.pi,
-    sp.E: arb.const_e,
-    sp.EulerGamma: arb.const_euler,
-    sp.nan: arb.nan,
-}
 
 
-def constant(expr: sp.Basic) -> Any:
-    """A number that has no parts, as an exact rational or a ball."""
-    if expr.is_Rational or expr.is_Float:
-        return fmpq((ratio := sp.Rational(expr)).p, ratio.q)
-    if isinstance(expr, sp.CRootOf) and expr.is_real:
-        roots = fmpz_poly([int(c) for c in reversed(expr.poly.all_coeffs())]).complex_roots()
-        return roots[expr.index][0].real  # both libraries list the real roots first, in order
-    if expr not in _CONSTANTS:
-        raise NotImplementedError(f"cannot enclose {expr}")
-    return _CONSTANTS[expr]()
+def exactly(value: Fraction) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
 
 
 def is_unknown(value: Any) -> bool:
     return isinstance(value, arb) and not value.is_finite()
 
 
-def compare(operator: str, left: Any, right: Any) -> bool | None:
-    """Whether the relation holds over all of both balls, over none, or (None) it cannot be told."""
-    gap = left - right
-    if is_unknown(gap):
-        return None
+def _surely(op: str, truth: bool, left: Any, right: Any) -> bool:
+    """Whether the relation has this `truth` over all of both balls."""
+    if is_unknown(gap := left - right):
+        return False
     holds, fails = {
-        "<": (gap < 0, gap >= 0),
-        "<=": (gap <= 0, gap > 0),
-        ">": (gap > 0, gap <= 0),
-        ">=": (gap >= 0, gap < 0),
-        "==": (gap == 0, gap != 0),
-        "!=": (gap != 0, gap == 0),
-    }[operator]
-    return True if holds else False if fails else None
+        "lt": (operator.lt, operator.ge),
+        "le": (operator.le, operator.gt),
+        "equal": (operator.eq, operator.ne),
+    }[op]
+    return bool((holds if truth else fails)(gap, 0))
 
 
 def rational(value: Any) -> Any:
@@ -63,7 +49,7 @@ def rational(value: Any) -> Any:
     return value
 
 
-def power(base: Any, exponent: Any) -> Any:
+def _power(base: Any, exponent: Any) -> Any:
     """A power that stays exact for small rationals, and finite for a ball that contains 0."""
     exponent = rational(exponent)
     if not (isinstance(exponent, fmpq) and exponent.q == 1):
@@ -79,7 +65,7 @@ def power(base: Any, exponent: Any) -> Any:
     return base**whole
 
 
-def polygamma(order: arb, x: arb) -> arb:
+def _polygamma(order: arb, x: arb) -> arb:
     if order == 0:
         return x.digamma()
     if not (order.is_integer() and order > 0):
@@ -92,13 +78,60 @@ def polygamma(order: arb, x: arb) -> arb:
     return order.fac() * (sign * s.zeta(part) + s.zeta(1 - part) - s.zeta(1 - x))
 
 
-def modulo(value: Any, modulus: Any) -> Any:
+def _modulo(value: Any, modulus: Any) -> Any:
     return value - modulus * rational((value / modulus).floor()) if modulus != 0 else arb.nan()
 
 
-def binomial(n: arb, k: arb) -> arb:
+def _binomial(n: arb, k: arb) -> arb:
     return n.fac() * (k + 1).rgamma() * (n - k + 1).rgamma()
 
 
-def heaviside(x: arb, at_zero: arb) -> arb:
+def _heaviside(x: arb, at_zero: arb) -> arb:
     return at_zero if x == 0 else (x.sgn() + 1) / 2 if x != 0 else arb.nan()
+
+
+def _folded(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    return lambda *args: reduce(operation, args)
+
+
+def _applied(op: str, *args: Any) -> Any:
+    if any(map(is_unknown, args)):
+        return arb.nan()
+    return FUNCTIONS[op](*(args if op in _TAKING_RATIONALS else map(arb, args)))
+
+
+_TAKING_RATIONALS: dict[str, Callable[..., Any]] = {
+    "add": _folded(operator.add),
+    "mul": _folded(operator.mul),
+    "pow": _power,
+    "abs": abs,
+    "floor": lambda x: rational(x.floor()),
+    "ceiling": lambda x: rational(x.ceil()),
+    "mod": _modulo,
+    "frac": lambda x: _modulo(x, fmpq(1)),
+}
+_SAME_IN_ARB = (
+    "pi exp log expm1 log1p gamma erf erfc zeta lambertw "
+    "sin cos tan cot asin acos atan sinh cosh tanh asinh acosh atanh"
+)
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **_TAKING_RATIONALS,
+    **{op: getattr(arb, op) for op in _SAME_IN_ARB.split()},
+    "min": _folded(arb.min),
+    "max": _folded(arb.max),
+    "e": arb.const_e,
+    "euler": arb.const_euler,
+    "nan": arb.nan,
+    "loggamma": arb.lgamma,
+    "factorial": arb.fac,
+    "harmonic": lambda n: (n + 1).digamma() + arb.const_euler(),
+    "polygamma": _polygamma,
+    "binomial": _binomial,
+    "sign": arb.sgn,
+    "heaviside": _heaviside,
+}
+_LOGIC: dict[str, Callable[..., bool]] = {
+    **{"and": lambda *parts: all(parts), "or": lambda *parts: any(parts)},
+    **{"true": lambda: True, "false": lambda: False},
+}
+BALLS = Numbers(exactly, {op: partial(_applied, op) for op in FUNCTIONS} | _LOGIC, _surely)

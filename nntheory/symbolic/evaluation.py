@@ -1,4 +1,4 @@
-"""The value of a SymPy expression: one walk and one table of functions, for two number systems.
+"""The value of a SymPy expression, which is translated for `program` to evaluate.
 
 `balls` gives every number that is reported. `floats` is a shortcut for arrays.
 """
@@ -6,152 +6,120 @@
 from __future__ import annotations
 
 import math
-import operator
-from collections.abc import Callable, Mapping
-from functools import cache, partial, reduce
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from functools import cache, lru_cache, partial
+from typing import Any
 
 import numpy as np
 import sympy as sp
-from flint import arb, fmpq
-from sympy.codegen.cfunctions import expm1, log1p
+from flint import arb, fmpq, fmpz_poly
 from sympy.core.relational import Relational
 
 from . import balls, floats
 from .precision import escalate
+from .program import Node, Program, Reader
 from .stable import stable
 
-Point = Mapping[sp.Basic, Any]  # to arbs and SymPy numbers, or else to arrays
+Point = Mapping[sp.Basic, Any]  # to arbs and SymPy numbers
 
 MOST_TERMS = 100_000
-_SAME_IN_ARB = "erfc zeta tan cot asin acos atan sinh cosh tanh asinh acosh atanh"
+# An operation is named as SymPy's class is, in lower case, but for these.
+_RENAMED = {"exp1": "e", "eulergamma": "euler", "booleantrue": "true", "booleanfalse": "false"}
+_RELATIONS = {"<": "lt", ">": "lt", "<=": "le", ">=": "le", "==": "equal", "!=": "equal"}
+_FIRST_FORM_ONLY = (sp.log, sp.harmonic, sp.LambertW, sp.zeta)  # no base, order, branch or shift
 
 
-class _Function(NamedTuple):
-    """How each number system computes a function. Floats leave to Arb what they cannot bound."""
-
-    in_balls: Callable[..., Any]
-    in_floats: Callable[..., floats.Floats] | None = None
-    takes_rationals: bool = False  # if not, they are turned into balls first
-
-
-def _folded(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
-    return lambda *args: reduce(operation, args)
-
-
-_FUNCTIONS: dict[type, _Function] = {
-    sp.Add: _Function(_folded(operator.add), _folded(floats.add), True),
-    sp.Mul: _Function(_folded(operator.mul), _folded(floats.multiply), True),
-    sp.Pow: _Function(balls.power, floats.power, True),
-    sp.Abs: _Function(abs, floats.absolute, True),
-    sp.UnevaluatedExpr: _Function(lambda x: x, None, True),
-    sp.floor: _Function(lambda x: balls.rational(x.floor()), None, True),
-    sp.ceiling: _Function(lambda x: balls.rational(x.ceil()), None, True),
-    sp.Mod: _Function(balls.modulo, None, True),
-    sp.frac: _Function(lambda x: balls.modulo(x, fmpq(1)), None, True),
-    sp.Min: _Function(_folded(arb.min), _folded(partial(floats.extreme, np.minimum))),
-    sp.Max: _Function(_folded(arb.max), _folded(partial(floats.extreme, np.maximum))),
-    sp.exp: _Function(arb.exp, floats.exp),
-    sp.log: _Function(arb.log, floats.log),
-    expm1: _Function(arb.expm1, floats.expm1),
-    log1p: _Function(arb.log1p, floats.log1p),
-    sp.gamma: _Function(arb.gamma, floats.gamma),
-    sp.loggamma: _Function(arb.lgamma, floats.loggamma),
-    sp.erf: _Function(arb.erf, floats.erf),
-    sp.sin: _Function(arb.sin, partial(floats.wave, np.sin)),
-    sp.cos: _Function(arb.cos, partial(floats.wave, np.cos)),
-    sp.factorial: _Function(arb.fac),
-    sp.LambertW: _Function(arb.lambertw),
-    sp.harmonic: _Function(lambda n: (n + 1).digamma() + arb.const_euler()),
-    sp.polygamma: _Function(balls.polygamma),
-    sp.binomial: _Function(balls.binomial),
-    sp.sign: _Function(arb.sgn),
-    sp.Heaviside: _Function(balls.heaviside),
-    **{getattr(sp, name): _Function(getattr(arb, name)) for name in _SAME_IN_ARB.split()},
-}
-_FIRST_FORM_ONLY = (sp.log, sp.harmonic, sp.LambertW)  # no base, order or branch
-
-
-def _function(expr: sp.Basic) -> _Function | None:
-    if isinstance(expr, _FIRST_FORM_ONLY) and len(expr.args) > 1:
-        return None
-    return _FUNCTIONS.get(sp.UnevaluatedExpr if isinstance(expr, sp.UnevaluatedExpr) else expr.func)
-
-
-class _Numbers(NamedTuple):
-    """A number system: how it reads a point's value and a constant, and applies a function."""
-
-    given: Callable[[Any], Any]
-    constant: Callable[[sp.Basic], Any]
-    apply: Callable[[Any, list[Any]], Any]
-
-
-def _value(expr: Any, point: Point, numbers: _Numbers) -> Any:
-    """The one walk. Only balls meet a sum or a case distinction, as floats give up beforehand."""
-    if expr in point:
-        return numbers.given(point[expr])
-    if not expr.args or isinstance(expr, sp.CRootOf):
-        return numbers.constant(expr)
-    if isinstance(expr, sp.Sum | sp.Product):
-        return _series(expr, point)
-    if isinstance(expr, sp.Piecewise):
-        return _branch(expr, point)
-    if isinstance(expr.args[0], sp.Lambda):  # only substitution evaluates this
-        return numbers.constant(sp.nan)
-    return numbers.apply(expr, [_value(arg, point, numbers) for arg in expr.args])
-
-
-def _apply_to_balls(expr: sp.Basic, args: list[Any]) -> Any:
-    if any(map(balls.is_unknown, args)):
-        return arb.nan()
-    if (function := _function(expr)) is None:
-        raise NotImplementedError(f"cannot enclose {expr}")
-    return function.in_balls(*(args if function.takes_rationals else map(arb, args)))
-
-
-_BALLS: _Numbers = _Numbers(
-    lambda x: x if isinstance(x, arb) else _value(x, {}, _BALLS), balls.constant, _apply_to_balls
-)
-_FLOATS = _Numbers(
-    floats.given,
-    floats.constant,
-    lambda expr, args: _FUNCTIONS[expr.func].in_floats(*args),  # type: ignore[misc]
-)
+@lru_cache(maxsize=1 << 12)
+def _translated(expr: Any) -> Node:
+    """What has no operation of the number systems becomes a leaf, which holds the expression."""
+    if isinstance(expr, sp.UnevaluatedExpr):
+        return _translated(expr.args[0])
+    if isinstance(expr, sp.Rational | sp.Float):
+        return Node("number", value=sp.Rational(expr))
+    connective = isinstance(expr, sp.Not | sp.Implies | sp.Equivalent)
+    if connective and (plain := expr.to_nnf(simplify=False)) != expr:
+        return _translated(plain)
+    if isinstance(expr, Relational) and all(isinstance(side, sp.Expr) for side in expr.args):
+        sides = tuple(map(_translated, expr.args))[:: -1 if ">" in expr.rel_op else 1]
+        node = Node(_RELATIONS[expr.rel_op], sides)
+        return Node("not", (node,)) if expr.rel_op == "!=" else node
+    name = type(expr).__name__.lower()
+    name = _RENAMED.get(name, name)
+    known = name in balls.BALLS.operations and (type(expr).__module__ or "").startswith("sympy.")
+    if not known or (isinstance(expr, _FIRST_FORM_ONLY) and len(expr.args) > 1):
+        return Node("leaf", value=expr)
+    return Node(name, tuple(map(_translated, expr.args)))
 
 
 def in_floats(expr: sp.Expr, arrays: Mapping[sp.Symbol, np.ndarray]) -> floats.Floats:
     """`expr` at each entry of the arrays, where an entry stands for the decimal it prints as."""
+    if (program := _for_floats(expr)) is None:
+        return floats.given(np.float64("nan"))
     with np.errstate(all="ignore"):
-        return _value(_for_floats(expr), arrays, _FLOATS)
+        return program.run(arrays, [])[-1]
 
 
 @cache
-def _for_floats(expr: sp.Expr) -> sp.Expr:
-    """A stable form of `expr`, or NaN if it has a function that floats leave to Arb."""
-    functions = (_function(part) for part in sp.preorder_traversal(expr) if part.args)
-    return stable(expr) if all(f and f.in_floats for f in functions) else sp.nan
+def _for_floats(expr: sp.Expr) -> Program | None:
+    """The program of a stable form of `expr`, unless it has a function that is left to Arb."""
+
+    def possible(node: Node) -> bool:
+        known = node.op in ("number", *floats.FLOATS.operations)
+        return all(map(possible, node.args)) if known else isinstance(node.value, sp.Symbol)
+
+    if not (possible(_translated(expr)) and possible(node := _translated(stable(expr)))):
+        return None
+    program = Program(floats.FLOATS, lambda x, _: lambda arrays: floats.given(arrays[x.value]))
+    program.add(node)
+    return program
+
+
+@lru_cache(maxsize=1 << 10)
+def _for_balls(expr: sp.Basic, truth: bool = True) -> Program:
+    program = Program(balls.BALLS, _leaf)
+    program.add(_translated(expr), truth)
+    return program
+
+
+def _leaf(node: Node, _: bool) -> Reader:
+    expr = node.value
+    if isinstance(expr, sp.Sum | sp.Product):
+        return partial(_series, expr)
+    if isinstance(expr, sp.Piecewise):
+        return partial(_branch, expr)
+    if isinstance(expr, sp.CRootOf) and expr.is_real:
+        polynomial = fmpz_poly([int(c) for c in reversed(expr.poly.all_coeffs())])
+        # Both libraries list the real roots first, in order.
+        return lambda _: polynomial.complex_roots()[expr.index][0].real
+    if expr.args and isinstance(expr.args[0], sp.Lambda):  # only substitution evaluates this
+        return lambda _: arb.nan()
+    return partial(_given, expr)
+
+
+def _given(expr: sp.Basic, point: Point) -> Any:
+    if (value := point.get(expr)) is None:
+        raise NotImplementedError(f"cannot enclose {expr}")
+    if isinstance(value, sp.Rational):
+        return balls.exactly(value)
+    return value if isinstance(value, arb) else _value(value, {})
+
+
+def _value(expr: sp.Basic, point: Point) -> Any:
+    """An exact rational, or a ball."""
+    return _for_balls(expr).run(point, [])[-1]
 
 
 def ball(expr: sp.Basic, point: Point | None = None) -> arb:
     """A ball around `expr` at `point`. Raises NotImplementedError for what Arb cannot evaluate."""
-    return arb(_value(expr, point or {}, _BALLS))
+    return arb(_value(expr, point or {}))
 
 
 def truth(statement: sp.Basic, point: Point | None = None) -> bool | None:
     """Whether `statement` holds all over `point`, fails all over it, or (None) neither is known."""
-    point = point or {}
-    if statement in (sp.true, sp.false):
-        return bool(statement)
-    if isinstance(statement, Relational):
-        sides = (_value(side, point, _BALLS) for side in statement.args)
-        return balls.compare(statement.rel_op, *sides)
-    if isinstance(statement, sp.And | sp.Or):
-        decisive = isinstance(statement, sp.Or)
-        parts = [truth(part, point) for part in statement.args]
-        return decisive if decisive in parts else None if None in parts else not decisive
-    if isinstance(statement, sp.Not | sp.Implies | sp.Equivalent):
-        return truth(statement.to_nnf(simplify=False), point)
-    raise NotImplementedError(f"cannot evaluate {statement}")
+    if _translated(statement).op == "leaf":
+        raise NotImplementedError(f"cannot evaluate {statement}")
+    asked = (x for x in (True, False) if _for_balls(statement, x).run(point or {}, [])[-1])
+    return next(asked, None)
 
 
 def sign(expr: sp.Basic, point: Point | None = None) -> int | None:
@@ -168,13 +136,13 @@ def _series(expr: sp.Sum | sp.Product, point: Point) -> Any:
     """A finite sum or product, term by term. NaN if its ends are not whole, or too far apart."""
     *inner, (index, first, last) = expr.limits
     term = expr.func(expr.function, *inner) if inner else expr.function
-    ends = [balls.rational(_value(end, point, _BALLS)) for end in (first, last)]
+    ends = [balls.rational(_value(end, point)) for end in (first, last)]
     if not all(isinstance(end, fmpq) and end.q == 1 for end in ends):
         return arb.nan()
     start, stop = int(ends[0].p), int(ends[1].p) + 1
     if not 0 <= stop - start <= MOST_TERMS:
         return arb.nan()
-    terms = (_value(term, {**point, index: sp.Integer(i)}, _BALLS) for i in range(start, stop))
+    terms = (_value(term, {**point, index: sp.Integer(i)}) for i in range(start, stop))
     return sum(terms, fmpq(0)) if isinstance(expr, sp.Sum) else math.prod(terms, start=fmpq(1))
 
 
@@ -182,5 +150,5 @@ def _branch(expr: sp.Piecewise, point: Point) -> Any:
     for value, condition in expr.args:
         applies = truth(condition, point)
         if applies is not False:
-            return _value(value, point, _BALLS) if applies else arb.nan()
+            return _value(value, point) if applies else arb.nan()
     return arb.nan()

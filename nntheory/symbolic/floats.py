@@ -7,10 +7,13 @@ The bound tells the caller which values must still go to Arb. A NaN in a value o
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
-import sympy as sp
+
+from .program import Numbers
 
 _ULP = 2.0**-52
 _UNDERFLOW = 5e-324
@@ -35,9 +38,8 @@ def given(values: Any, whole: Any = True) -> Floats:
     return Floats(values, np.where(exact, 0.0, abs(values) * _ULP / 2 + _UNDERFLOW))
 
 
-def constant(expr: sp.Basic) -> Floats:
-    value = np.float64(expr if expr.is_Rational or expr.is_NumberSymbol else "nan")
-    return given(value, expr.is_Integer)
+def _constant(value: Fraction) -> Floats:
+    return given(np.float64(value), value.denominator == 1)
 
 
 def _rounded(value: Any, carried: Any, ulps: float) -> Floats:
@@ -47,16 +49,16 @@ def _rounded(value: Any, carried: Any, ulps: float) -> Floats:
     return Floats(value, carried + abs(value) * (ulps * _ULP) + _UNDERFLOW)
 
 
-def add(a: Floats, b: Floats) -> Floats:
+def _add(a: Floats, b: Floats) -> Floats:
     return _rounded(a.value + b.value, a.error + b.error, 0.5)
 
 
-def multiply(a: Floats, b: Floats) -> Floats:
+def _multiply(a: Floats, b: Floats) -> Floats:
     carried = abs(a.value) * b.error + (abs(b.value) + b.error) * a.error
     return _rounded(a.value * b.value, carried, 0.5)
 
 
-def power(base: Floats, exponent: Floats) -> Floats:
+def _power(base: Floats, exponent: Floats) -> Floats:
     """The error of a power comes from that of its logarithm."""
     value, size = np.power(base.value, exponent.value), abs(base.value)
     log_error = _log_error(size, base.error)
@@ -73,25 +75,25 @@ def _log_error(value: Any, error: Any) -> Any:
     return -np.log1p(-error / value)
 
 
-def exp(x: Floats) -> Floats:
+def _exp(x: Floats) -> Floats:
     value = np.exp(x.value)
     underflows = x.value + x.error < -750
     return _rounded(value, np.where(underflows, 0.0, (value + _UNDERFLOW) * np.expm1(x.error)), 2)
 
 
-def expm1(x: Floats) -> Floats:
+def _expm1(x: Floats) -> Floats:
     return _rounded(np.expm1(x.value), np.exp(x.value + x.error) * x.error, 2)
 
 
-def log(x: Floats) -> Floats:
+def _log(x: Floats) -> Floats:
     return _rounded(np.log(x.value), _log_error(*x), 2)
 
 
-def log1p(x: Floats) -> Floats:
+def _log1p(x: Floats) -> Floats:
     return _rounded(np.log1p(x.value), _log_error(1 + x.value, x.error), 2)
 
 
-def loggamma(x: Floats) -> Floats:
+def _loggamma(x: Floats) -> Floats:
     from scipy.special import gammaln
 
     # For t > 0 the slope is at most |log t| + 1/t in size. Below 0 the logarithm gives NaN.
@@ -100,24 +102,42 @@ def loggamma(x: Floats) -> Floats:
     return _rounded(gammaln(x.value), slope * x.error + 4 * _ULP, 2)
 
 
-def erf(x: Floats) -> Floats:
+def _erf(x: Floats) -> Floats:
     from scipy import special
 
     return _rounded(special.erf(x.value), 1.13 * x.error, 4)
 
 
-def gamma(x: Floats) -> Floats:
-    return exp(loggamma(x))
+def _gamma(x: Floats) -> Floats:
+    return _exp(_loggamma(x))
 
 
-def wave(function: Callable[[Any], Any], x: Floats) -> Floats:
+def _wave(function: Callable[[Any], Any], x: Floats) -> Floats:
     """A sine or a cosine, whose slope is at most 1."""
     return _rounded(function(x.value), x.error, 4)
 
 
-def absolute(x: Floats) -> Floats:
+def _absolute(x: Floats) -> Floats:
     return Floats(abs(x.value), x.error)
 
 
-def extreme(pick: Callable[[Any, Any], Any], a: Floats, b: Floats) -> Floats:
+def _extreme(pick: Callable[[Any, Any], Any], a: Floats, b: Floats) -> Floats:
     return Floats(pick(a.value, b.value), np.maximum(a.error, b.error))
+
+
+FLOATS = Numbers(
+    _constant,
+    {
+        "add": lambda *xs: reduce(_add, xs),
+        "mul": lambda *xs: reduce(_multiply, xs),
+        "min": lambda *xs: reduce(partial(_extreme, np.minimum), xs),
+        "max": lambda *xs: reduce(partial(_extreme, np.maximum), xs),
+        **{"pow": _power, "abs": _absolute, "exp": _exp, "expm1": _expm1},
+        **{"log": _log, "log1p": _log1p, "gamma": _gamma, "loggamma": _loggamma, "erf": _erf},
+        **{"sin": partial(_wave, np.sin), "cos": partial(_wave, np.cos)},
+        **{
+            op: partial(given, np.float64(value), False)
+            for op, value in {"pi": np.pi, "e": np.e, "euler": np.euler_gamma}.items()
+        },
+    },
+)

@@ -9,9 +9,9 @@ import pytest
 from nntheory.kernel.enclosures import Enclosure, truth
 from nntheory.kernel.terms import BOOLEAN, SPECIAL, VECTOR, make, variable
 from nntheory.prover.evaluation.arrays import ARRAYS, sized
-from nntheory.prover.evaluation.program import Program
 from nntheory.prover.models.estimates import Estimate, ball
 from nntheory.prover.totals.samples import Samples
+from nntheory.symbolic.program import Program
 
 x, y = variable("x"), variable("y")
 POINTS = [{x: a, y: b} for a, b in product(map(Fraction, (0.5, 1, 2.25)), repeat=2)]

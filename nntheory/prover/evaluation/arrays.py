@@ -16,7 +16,7 @@ import numpy as np
 from flint import arb
 
 from ...kernel.enclosures import ends, operate
-from .program import Numbers
+from ...symbolic.program import Numbers
 
 Sized = tuple[Any, Any]
 TOLERANCE = 1e-11

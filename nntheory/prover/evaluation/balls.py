@@ -10,12 +10,12 @@ import math
 import operator
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import reduce
 from typing import Any
 
-from flint import acb, arb, fmpq
+from flint import acb, arb
 
-from .program import Numbers
+from ...symbolic.balls import FUNCTIONS, exactly
+from ...symbolic.program import Numbers
 
 RELATIVE = ContextVar("relative", default=False)  # whether the sides' size scales a penalty
 UNDEFINED = 1e3  # the penalty of NaN, and the largest that one relation has
@@ -44,30 +44,14 @@ def _binomial(n: arb, k: arb) -> arb:
     n, k = _snapped(n), _snapped(k)
     if k.is_integer() and abs(k) < 10**4:
         return n.bin(int(float(k))) if k >= 0 else _ZERO
-    return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
-
-
-def _polygamma(order: arb, x: arb) -> arb:
-    if order.is_zero():
-        return x.digamma()
-    return (-_ONE) ** (order + 1) * (order + 1).gamma() * (order + 1).zeta(x)
+    return FUNCTIONS["binomial"](n, k)
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{op: getattr(arb, op) for op in ("exp", "log", "sin", "cos", "atan", "erf", "erfc", "gamma")},
-    "add": lambda *xs: reduce(operator.add, xs),
-    "mul": lambda *xs: reduce(operator.mul, xs),
-    "min": lambda *xs: reduce(arb.min, xs),
-    "max": lambda *xs: reduce(arb.max, xs),
-    "abs": abs,
+    **FUNCTIONS,
     "pow": _power,
     "floor": lambda x: _snapped(x).floor(),
-    "loggamma": arb.lgamma,
-    "harmonic": lambda n: (n + 1).digamma() + arb.const_euler(),
     "binomial": _binomial,
-    "polygamma": _polygamma,
-    "pi": arb.pi,
-    "euler": arb.const_euler,
     "if": lambda penalty, then, otherwise: otherwise if penalty else then,
     **{"and": lambda *ps: sum(ps), "or": lambda *ps: min(ps)},
     **{"true": lambda: 0.0, "false": lambda: 1.0},
@@ -100,6 +84,4 @@ def _penalty(op: str, truth: bool, a: Any, b: Any) -> float:
     return min(math.asinh(size), UNDEFINED) + _TIE if size == size else UNDEFINED
 
 
-BALLS = Numbers(
-    lambda x: arb(fmpq(x.numerator, x.denominator)), _OPERATIONS, _penalty, has_vectors=True
-)
+BALLS = Numbers(lambda x: arb(exactly(x)), _OPERATIONS, _penalty, has_vectors=True)

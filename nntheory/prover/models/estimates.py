@@ -31,9 +31,9 @@ from ...kernel.terms import (
     private,
     substitute,
 )
+from ...symbolic.program import Program, Reader
 from ...time_limits.deadline import check_deadline
 from ..evaluation.balls import BALLS, UNDEFINED
-from ..evaluation.program import Program, Reader
 from ..tactics import subterms
 
 BITS = 192

@@ -16,8 +16,8 @@ from ...kernel.algebra import normal
 from ...kernel.enclosures import EVERYTHING, Enclosure, Value
 from ...kernel.terms import BOOLEAN, INTEGER, Term
 from ...seed import SEED
+from ...symbolic.program import Program, Reader
 from ..evaluation.arrays import ARRAYS, TOLERANCE, sized
-from ..evaluation.program import Program, Reader
 from .forms import gap, is_known, linear_in, unknowns
 
 _KEPT, _DRAWS, _ENOUGH = 160, (256, 4096), 24

@@ -17,8 +17,8 @@ from flint import acb, arb
 from ...kernel.algebra import normal
 from ...kernel.terms import BOOLEAN, INTEGER, POINT, VECTOR, Term
 from ...seed import SEED
+from ...symbolic.program import Program, Reader
 from ..evaluation.balls import BALLS, UNDEFINED
-from ..evaluation.program import Program, Reader
 from .shapes import comparisons, gap, unknowns
 
 Values = dict[Term, Any]  # floats, complex numbers, truth values, or None for no value

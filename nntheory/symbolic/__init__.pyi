@@ -1,0 +1,2 @@
+from .formula import Formula as Formula
+from .parameter import Parameter as Parameter
