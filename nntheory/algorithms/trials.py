@@ -62,7 +62,9 @@ def nearest_in_trials(
     if not 1 <= k <= X.shape[1]:
         raise ValueError(f"k must be from 1 to the {X.shape[1]} points of a trial, not {k}")
     spec, nobody = Spec(NORM, 2.0, np.empty((0, X.shape[2]))), np.full(queries.shape[1], -1)
-    distances, indices = packets.search(X, spec, k, queries, nobody)
+    rows, asked = (table.reshape(-1, X.shape[2]) for table in (X, queries))
+    answers = packets.search(rows, spec, k, asked, nobody, trials=len(X))
+    distances, indices = (part.reshape(*queries.shape[:2], k) for part in answers)
     if public:
         head = slice(_public_trials(X.shape[1], queries.shape[1]))
         rows, asked = side_by_side(X[head], queries[head])

@@ -88,13 +88,11 @@ def by_stream(space, k, queries, own):
 
 def by_packets(in_a_tree):
     def search(space, k, queries, own):
-        (kind, p, scale), tables = space.spec, space.points[None]
+        kind, p, scale = space.spec
         if kind not in (NORM, ANGULAR, COSINE) or p not in (1, 2, np.inf) or len(scale):
             return BruteForce(space, True).query(k, queries, own)
-        asked = tables if queries is space.points else queries[None]
-        built = nodes.kd_tree(space.points) if in_a_tree else None
-        found = packets.search(tables, space.spec, k, asked, own, built)
-        return found[0][0], found[1][0]
+        built = [nodes.kd_tree(space.points)] if in_a_tree else []
+        return packets.search(space.points, space.spec, k, queries, own, *built)
 
     return search
 

@@ -1,6 +1,6 @@
 """The one place that chooses a search. They agree to the last bit, so only the time changes."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -93,28 +93,22 @@ class Index:
         compiled = self.compiled(len(own), PACKETS if "packets" in method else KERNELS)
         if method == "brute force" or not compiled:
             return self.brute_force(compiled).query(k, queries, own)
-        # A query is given up, with a first index of -1, when the filter cannot tell its neighbours
-        # from a crowd of other points.
         spec, exact_limit = space.spec, 2 * k + 128
         assert spec is not None
+        if method == "packets":
+            search = _packets().search
+            return in_shares(lambda X, own: search(X, spec, k, queries, own), space.points, k, own)
+        # A query is given up, with a first index of -1, when the filter cannot tell its neighbours
+        # from a crowd of other points.
+        job = space.points, spec, k, queries, own
         if method == "tree":
             distances, indices = self.tree(np.float32).query(k, queries, own, exact_limit)
         elif method == "stream":
             from .stream import stream
 
-            distances, indices = stream(space.points, spec, k, queries, own, exact_limit)
+            distances, indices = stream(*job, exact_limit)
         else:
-            from .packets import search
-
-            def scan(points: np.ndarray, own: np.ndarray, *tree: Any) -> Found:
-                tables = points[None]
-                asked = tables if queries is points else queries[None]
-                found = search(tables, spec, k, asked, own, *tree)
-                return found[0][0], found[1][0]
-
-            if method == "packets":
-                return in_shares(scan, space.points, k, own)
-            distances, indices = scan(space.points, own, self._nodes, exact_limit)
+            distances, indices = _packets().search(*job, self._nodes, exact_limit)
         hard = (indices[:, 0] < 0).nonzero()[0]
         if len(hard):
             distances[hard], indices[hard] = self._crowded(k, queries[hard], own[hard])
@@ -219,6 +213,14 @@ class Index:
             return self.tree(np.float64).query(k, queries, own, exact_limit=len(self.space))
         groups = distinct.search(min(k + 1, len(distinct.space)), queries, np.full(len(own), -1))
         return copies.others(*groups, k, own)
+
+
+@cache
+def _packets() -> Any:
+    """The module, which loads Numba. An import statement would slow a tiny search by a tenth."""
+    from . import packets
+
+    return packets
 
 
 def _is_plain(points: np.ndarray, scale: np.ndarray) -> bool:

@@ -6,6 +6,7 @@ docs/knn-exactness.md derives the limits.
 """
 
 import math
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,51 +18,50 @@ from ...spaces.metrics.kernels import INLINE, STRICT, Measure, distance
 from ..threads import run_chunks
 from . import simd
 from .nodes import Nodes, empty_nodes, locate
-from .simd import LANES, MERGED, PACKET, ROWS
+from .simd import LANES, PACKET, ROWS
 
 Array = np.ndarray
 _NO_NODES = empty_nodes(0, 0, 0, float)
 _STACK = PACKET + 64  # the homes, and a node on each level
+_WHOLES = 4 + (ROWS + _STACK) // PACKET  # the lines of working memory that hold integers
 
 
 def search(
-    tables: Array,
+    points: Array,
     spec: Spec,
     k: int,
-    asked: Array,
+    queries: Array,
     own: Array,
-    nodes: Nodes | None = None,
+    nodes: Nodes = _NO_NODES,
     exact_limit: int = 2**62,
+    trials: int = 1,
 ) -> tuple[Array, Array]:
-    """For each t, the k nearest in tables[t] to each query of asked[t], as from Tree.query.
+    """As Tree.query, for unweighted norms and angles, with or without a k-d tree.
 
-    It takes unweighted norms and angles. `nodes` may be a k-d tree, if there is only one table.
+    With no tree, the points and the queries may each be several `trials`' tables, end to end.
     """
-    (trials, n, width), count = tables.shape, len(own)
-    distances, indices = np.empty((trials, count, k)), np.empty((trials, count, k), np.int64)
-    how = nodes or _NO_NODES, kernels.compiled(spec), simd.norm_for(spec.p), exact_limit, own
-    if nodes is None:
-        wanted, nanoseconds = np.arange(count), n * (2 + width // 5)  # for one packet
-    else:  # the queries of a packet should be close together
-        wanted = nodes.order if asked is tables else locate(nodes, asked[0])[1]
-        nanoseconds = 60 * width * (k + 4)
+    (n, width), count, wanted = points.shape, len(queries), nodes.order
+    found = np.empty((count, k)), np.empty((count, k), np.int64)
+    nanoseconds = 60 * width * (k + 4) if len(wanted) else n * (2 + width // 5)  # for one packet
+    if len(wanted) and queries is not points:  # the queries of a packet should be close together
+        wanted = locate(nodes, queries)[1]
+    job = points, queries, *found, *_measure_of(spec.kind, spec.p), exact_limit, own, wanted, nodes
+    size = (width + ROWS + k + 3 + _WHOLES + (min(width, 16) + 3) * k) * PACKET
 
     def work(start: int, stop: int) -> None:
-        reals = np.empty((width + LANES + k + MERGED + 2) * PACKET)
-        wholes = np.empty(4 * PACKET + LANES + _STACK, np.int64)
-        room = reals, wholes, np.empty((min(width, 16) + 3, k * PACKET))
-        if trials == 1:
-            _search(tables, asked, distances, indices, wanted[start:stop], *how, *room)
-        else:
-            at = slice(start, stop)
-            _search(tables[at], asked[at], distances[at], indices[at], wanted, *how, *room)
+        _search(*job, trials, start, stop, np.empty(size))
 
     if trials == 1:  # a chunk is worth a thread, yet short enough for Ctrl-C if nothing is pruned
         packets = max(count // (16 * PACKET), 1 + 2**18 // nanoseconds)
-        run_chunks(work, count, PACKET * min(packets, 1 + 2**30 // tables.size), "Searching")
+        run_chunks(work, count, PACKET * min(packets, 1 + 2**30 // points.size), "Searching")
     else:
-        run_chunks(work, trials, 1 + 2**22 // (n * width * count))
-    return distances, indices
+        run_chunks(work, count, len(own) * (1 + 2**22 * trials // (points.size * len(own))))
+    return found
+
+
+@cache
+def _measure_of(kind: int, p: float) -> tuple[Measure, int]:
+    return kernels.compiled(Spec(kind, p, np.empty((0, 0)))), simd.norm_for(p)
 
 
 class _Job(NamedTuple):
@@ -93,35 +93,43 @@ class _Packet(NamedTuple):
 
 @njit(**STRICT)
 def _search(
-    tables: Array,
-    asked: Array,
+    points: Array,
+    queries: Array,
     distances: Array,
     indices: Array,
-    wanted: Array,
-    nodes: Nodes,
     measure: Measure,
     norm: int,
     exact_limit: int,
     own: Array,
-    reals: Array,
-    wholes: Array,
-    gaps: Array,
+    wanted: Array,
+    nodes: Nodes,
+    trials: int,
+    begin: int,
+    end: int,
+    memory: Array,
 ) -> None:
-    """Answer the queries `wanted` in each table, a packet at a time. The last three are memory."""
-    (_, n, width), k, (order, spans) = tables.shape, distances.shape[2], nodes[:2]
-    skip = -np.int64(reals.ctypes.data) // 8 % PACKET  # so that no vector straddles cache lines
-    panel = reals[skip : skip + len(reals) - PACKET].reshape((1, -1, PACKET))
-    lines, lanes = panel[0, width:], wholes[: 4 * PACKET].reshape((4, PACKET))
-    least, limits = lines[LANES : LANES + (k // MERGED + 1) * MERGED], lines[-1]
-    packet = _Packet(lanes[0], lanes[1], lanes[2], panel, lines, least, limits, gaps)
-    homes, spare, stack, mask = lanes[3], wholes[4 * PACKET :], wholes[-_STACK:], 1
+    """Answer the queries `wanted[begin:end]`. If `wanted` is empty, they are taken in row order."""
+    (n, width), k, (order, spans) = points.shape, distances.shape[1], nodes[:2]
+    skip = -np.int64(memory.ctypes.data) // 8 % PACKET  # so that no vector straddles cache lines
+    cells, n, mask = (width + ROWS + k + 2) * PACKET, n // trials, 1
+    panel, rest = memory[skip : skip + cells].reshape((1, -1, PACKET)), memory[skip + cells :]
+    wholes, lines = rest[: _WHOLES * PACKET].view(np.int64), panel[0, width:]
+    gaps = rest[len(wholes) : len(rest) + skip - PACKET].reshape((-1, k * PACKET))
+    lanes, limits = wholes[: 4 * PACKET].reshape((4, PACKET)), lines[-1]
+    packet = _Packet(lanes[0], lanes[1], lanes[2], panel, lines, lines[ROWS:-1], limits, gaps)
+    homes, spare, stack = lanes[3], wholes[4 * PACKET :], wholes[-_STACK:]
     while mask < n:
         mask = 2 * mask + 1
     how = measure, norm, exact_limit, mask, 2.0**-28 + mask * 2.0**-49
-    for t in range(len(tables)):
-        job = _Job(tables[t], asked[t], distances[t], indices[t], *how)
-        for start in range(0, len(wanted), PACKET):
-            size = _load(job, packet, own, wanted[start:])
+    for trial in range(begin // len(own), -(-end // len(own))):
+        before = trial * len(own)
+        asked = queries[before:], distances[before:], indices[before:]
+        job, stop = (
+            _Job(points[trial * n : trial * n + n], *asked, *how),
+            min(end - before, len(own)),
+        )
+        for start in range(max(begin - before, 0), stop, PACKET):
+            size = _load(job, packet, own, wanted, start, stop)
             count = _find_homes(nodes, packet, norm, homes) if len(order) else 0
             limits[:] = math.inf
             for second in (False, True):  # a second pass is for queries that are left in doubt
@@ -137,26 +145,28 @@ def _search(
                         if not near or (stack[depth + 1] > 0 and _is_among(node, homes, count)):
                             continue
                         first, last = spans[node, 0] * LANES, min(spans[node, 1] * LANES, n)
-                    for block in range(first, last, LANES):
+                    for block in range(first, last, ROWS):
                         _visit(job, packet, order, block, spare, second)
                 if second or not _settle(job, packet, size):
                     break
 
 
 @njit(**INLINE)
-def _load(job: _Job, packet: _Packet, own: Array, wanted: Array) -> int:
-    """Start on the first queries of `wanted`, and count them. Spare lanes repeat the last."""
+def _load(job: _Job, packet: _Packet, own: Array, wanted: Array, start: int, stop: int) -> int:
+    """Take the next queries from place `start`, and count them. Spare lanes repeat the last."""
     for lane in range(PACKET):
-        packet.rows[lane] = row = wanted[min(lane, len(wanted) - 1)]
-        packet.own[lane], packet.measured[lane], packet.limits[lane] = own[row], 0, 0
+        row = min(start + lane, stop - 1)
+        if len(wanted):
+            row = wanted[row]
+            simd.prefetch(job.queries, wanted[min(start + 2 * PACKET + lane, stop - 1)], 0)
+        packet.rows[lane], packet.own[lane] = row, own[row]
+        packet.measured[lane], packet.limits[lane] = 0, 0
         for c in range(job.queries.shape[1]):
             packet.panel[0, c, lane] = job.queries[row, c]
-        coming = wanted[min(2 * PACKET + lane, len(wanted) - 1)]
-        simd.prefetch(job.queries, coming, 0)
     for slot in range(len(packet.least)):
         for lane in range(PACKET):
             packet.least[slot, lane] = math.inf
-    return min(len(wanted), PACKET)
+    return min(stop - start, PACKET)
 
 
 @njit(**INLINE)
@@ -214,39 +224,25 @@ def _stack_tree(homes: Array, count: int, stack: Array) -> int:
 def _visit(
     job: _Job, packet: _Packet, order: Array, first: int, spare: Array, second: bool
 ) -> None:
-    """Offer the queries LANES points, from place `first` in the `order` or else in the table."""
-    named, filled = order[first:], min(LANES, len(job.points) - first)
-    if len(named) < LANES:
-        for i in range(LANES):
-            spare[i] = first + min(i, filled - 1)
-        for i in range(LANES if len(order) else 0):
-            spare[i] = order[spare[i]]
+    """Offer the queries ROWS points, from place `first` in the `order` or else in the table."""
+    named, filled, tile = order[np.uint64(first) :], len(job.points) - first, packet.tile
+    if len(named) < ROWS:
         named = spare
-    for line in range(0, filled, ROWS):
-        rows, tile, ahead = named[line:], packet.tile[line:], first + line + LANES
-        simd.measure_leaf(packet.panel, 0, job.points, rows, ROWS, PACKET, job.norm, 0, tile, ahead)
+        for i in range(ROWS):
+            spare[i] = first + i
+        for i in range(ROWS if filled < ROWS else 0):
+            place = first + min(i, filled - 1)
+            spare[i] = order[place] if len(order) else place
+    simd.measure_leaf(
+        packet.panel, 0, job.points, named, ROWS, PACKET, job.norm, 0, tile, first + LANES
+    )
     if second:
-        _measure(job, packet, named[:filled])
-    else:
-        _keep_least(job, packet, named[:filled])
-
-
-@njit(**INLINE)
-def _keep_least(job: _Job, packet: _Packet, named: Array) -> None:
-    """Merge the keys of the tile's points into `least`, and lower the limits."""
-    tile, least, count = packet.tile, packet.least, 0
-    passed = 0  # a bit a line. In a list, each load would wait to learn where the last store went
-    for line in range(LANES):
-        passed |= (simd.lanes_within(tile, line, packet.limits, 0, PACKET) != 0) << line
-    passed &= (1 << len(named)) - 1
-    while passed:
-        line, passed = simd.first_lane(passed), passed & (passed - 1)
-        simd.make_keys(tile, line, count, named[np.uint64(line)], packet.own, job.mask)
-        count += 1
-    if count:
-        for slot in range(0, len(least), MERGED):
-            simd.merge_keys(least, slot, tile, count)
-        simd.limit_lanes(packet.limits, least, job.distances.shape[1], job.margin)
+        _measure(job, packet, named[: min(filled, ROWS)])
+        return
+    for line in range(filled, ROWS):
+        for lane in range(PACKET):
+            tile[line, lane] = math.inf
+    simd.keep_least(tile, named, packet.own, job.mask, job.margin, packet.least, packet.limits)
 
 
 @njit(**INLINE)
@@ -254,7 +250,7 @@ def _settle(job: _Job, packet: _Packet, size: int) -> bool:
     """Answer each query whose k least keys are clear of the next, and say whether any is not."""
     k, width, gaps, doubts = job.distances.shape[1], job.points.shape[1], packet.gaps, False
     for lane in range(PACKET):
-        limit = packet.least[k - 1, lane] * (1 + job.margin)
+        limit = max(packet.least[k - 1, lane], simd.LEAST_KEY) * (1 + job.margin)
         limit = limit if limit < simd.LARGEST_KEY / 2 else math.inf
         doubt = (lane < size) & ((limit > packet.limits[lane]) | (limit == math.inf))
         packet.limits[lane], doubts = limit if doubt else -1, doubts | doubt

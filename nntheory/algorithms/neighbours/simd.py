@@ -6,7 +6,8 @@ integer, with one bit for each. Arrays are C-ordered, and indices are not checke
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import starmap
+from functools import partial, reduce
+from itertools import product, starmap
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,6 @@ from ...spaces.metrics.kernels import INLINE, intrinsic
 
 LANES = 32  # points in a leaf, and queries that descend the tree together
 PACKET = 8  # queries in a vector of `packets`
-MERGED = 4  # of their keys that are held in registers at once
 ROWS = 8  # queries measured against a leaf at once
 SORT_LANES = 16  # a sorted list's length is a multiple of this
 RANK_LANES = 8  # candidates compared at once in ranking
@@ -48,6 +48,7 @@ class _Vectors:
     def __init__(self, context: Any, builder: Any, dtype: Any, lanes: int = LANES) -> None:
         self.context, self.builder, self.bits = context, builder, dtype.bitwidth
         self.type = ir.VectorType(context.get_value_type(dtype), lanes)
+        self.avx512 = "+avx512f" in context.codegen().magic_tuple()[2]
 
     def address(self, kind: Any, value: Any, *index: Any) -> Any:
         array = self.context.make_array(kind)(self.context, self.builder, value)
@@ -91,6 +92,15 @@ class _Vectors:
     def pick(self, comparison: str, a: Any, b: Any) -> Any:
         return self.builder.select(self.builder.fcmp_ordered(comparison, a, b), a, b)
 
+    def extreme(self, which: str, a: Any, b: Any) -> Any:
+        """The "min" or "max" of floats ≥ 0. AVX-512 compares their bits faster, as integers."""
+        if not self.avx512:
+            return self.pick("<" if which == "min" else ">", a, b)
+        whole = ir.VectorType(ir.IntType(self.bits), self.type.count)
+        a, b = self.builder.bitcast(a, whole), self.builder.bitcast(b, whole)
+        first = self.builder.icmp_signed("<" if which == "min" else ">", a, b)
+        return self.builder.bitcast(self.builder.select(first, a, b), self.type)
+
     def lanes_at_most(self, a: Any, b: Any) -> Any:
         flags = self.builder.fcmp_ordered("<=", a, b)
         return self.builder.zext(self.builder.bitcast(flags, ir.IntType(a.type.count)), _WORD)
@@ -107,11 +117,18 @@ class _Vectors:
             ),
         }
         cells = [cgutils.alloca_once_value(builder, zero) for _ in range(count)]
-        for code, step in steps.items():
-            chosen = builder.icmp_signed("==", norm, norm.type(code))
-            with builder.if_then(chosen), cgutils.for_range(builder, length) as loop:
-                for cell, gap in zip(cells, gaps(loop.index), strict=True):
-                    builder.store(step(builder.load(cell), gap), cell)
+        end = builder.append_basic_block()
+        # In a packet's few dimensions the loop would cost more than its body, so it is unrolled.
+        short = (2, 3, 4) if self.type.count == PACKET else ()
+        for code, size in *((SQUARES, _WORD(size)) for size in short), *product(steps, [length]):
+            pairs = (norm, _WORD(code)), (length, size)
+            with builder.if_then(builder.and_(*(builder.icmp_signed("==", *p) for p in pairs))):
+                with cgutils.for_range(builder, size) as loop:
+                    for cell, gap in zip(cells, gaps(loop.index), strict=True):
+                        builder.store(steps[code](builder.load(cell), gap), cell)
+                builder.branch(end)
+        builder.branch(end)
+        builder.position_at_end(end)
         return [builder.load(cell) for cell in cells]
 
     def grid_totals(self, length: Any, count: int, pairs: Callable, step: Any) -> list:
@@ -133,7 +150,7 @@ class _Vectors:
         totals = []
         for cell, pair in zip(cells, pairs(last), strict=True):
             squares = builder.add(*(builder.bitcast(x, whole) for x in pair))
-            total = builder.sub(squares, builder.add(product := builder.load(cell), product))
+            total = builder.sub(squares, builder.add(dot := builder.load(cell), dot))
             totals.append(builder.fmul(builder.uitofp(total, self.type), scale))
         return totals
 
@@ -166,8 +183,7 @@ def measure_leaf(
         table = v.address(queries, query) if swapped else v.address(panels, panel)
         coming = builder.gep(table, [builder.mul(coming, width)])
         # As many rows at once as the CPU's registers can hold the sums of.
-        bits = 8192 if "+avx512f" in context.codegen().magic_tuple()[2] else 2048
-        most = bits // (v.bits * v.type.count)
+        most = (8192 if v.avx512 else 2048) // (v.bits * v.type.count)
         for first in range(0, count.literal_value, most):
             slots = range(first, min(first + most, count.literal_value))
             group = [builder.load(v.address(rows, chosen, intp(slot))) for slot in slots]
@@ -266,60 +282,48 @@ def insert_sorted(_: Any, table: Any, row: Any, value: Any) -> Any:
 
 
 @intrinsic
-def make_keys(_: Any, tile: Any, line: Any, to: Any, point: Any, own: Any, mask: Any) -> Any:
-    """tile[to] = tile[line] with a point in its bits `mask`, or infinity where it is the `own`."""
+def keep_least(
+    _: Any, tile: Any, points: Any, own: Any, mask: Any, margin: Any, least: Any, limits: Any
+) -> Any:
+    """Merge ROWS totals into each lane's ascending `least`, unless all are beyond the `limits`.
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        v, whole = (_Vectors(context, builder, a.dtype, PACKET) for a in (tile, own))
-        key = v.pick(">", v.load(v.address(tile, *values[:2])), v.constant(LEAST_KEY))
-        key = builder.bitcast(v.pick("<", key, v.constant(LARGEST_KEY)), whole.type)
-        name, kept = whole.spread(values[3]), whole.spread(builder.not_(values[5]))
-        key = builder.bitcast(builder.or_(builder.and_(key, kept), name), v.type)
-        is_own = builder.icmp_signed("==", whole.load(whole.address(own, values[4])), name)
-        key = builder.select(is_own, v.constant(math.inf), key)
-        v.store(key, v.address(tile, values[0], values[2]))
-
-    return types.void(tile, types.intp, types.intp, types.intp, own, types.intp), emit
-
-
-@intrinsic
-def merge_keys(_: Any, least: Any, first: Any, keys: Any, count: Any) -> Any:
-    """In each lane, merge keys[:count] into MERGED ascending rows of `least`, from row `first`.
-
-    What does not fit is left in `keys`, for the next rows.
+    tile[r] is kept with points[r] in its bits `mask`, except in a lane whose `own` point that is.
+    The limit becomes the lesser of just beyond the last key but one, and just short of the last.
     """
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        v = _Vectors(context, builder, least.dtype, PACKET)
-        rows = (builder.add(values[1], cgutils.intp_t(row)) for row in range(MERGED))
-        addresses = [v.address(least, values[0], row) for row in rows]
-        cells = [cgutils.alloca_once_value(builder, v.load(address)) for address in addresses]
-        with cgutils.for_range(builder, values[3]) as loop:
-            key = v.load(place := v.address(keys, values[2], loop.index))
-            for cell in cells:
-                builder.store(v.call("minnum", old := builder.load(cell), key), cell)
-                key = v.pick(">", old, key)
-            v.store(key, place)
-        for cell, address in zip(cells, addresses, strict=True):
-            v.store(builder.load(cell), address)
+        v, whole = (_Vectors(context, builder, a.dtype, PACKET) for a in (tile, own))
+        lines, names, owned, bits, share, kept, limit = values
+        rows, lesser = [_WORD(row) for row in range(ROWS)], partial(v.pick, "<")
+        totals, limit = [v.load(v.address(tile, lines, r)) for r in rows], v.address(limits, limit)
+        near = v.lanes_at_most(reduce(lesser, totals), v.load(limit))
+        with builder.if_then(cgutils.is_true(builder, near)):
+            cells, owned = [], whole.load(whole.address(own, owned))
+            for row, total in zip(rows, totals, strict=True):
+                key = lesser(total, v.constant(LARGEST_KEY))
+                name = whole.spread(builder.load(whole.address(points, names, row)))
+                key = builder.and_(
+                    builder.bitcast(key, whole.type), whole.spread(builder.not_(bits))
+                )
+                key = builder.bitcast(builder.or_(key, name), v.type)
+                is_own = builder.icmp_signed("==", owned, name)
+                key = builder.select(is_own, v.constant(math.inf), key)
+                cells.append(cgutils.alloca_once_value(builder, key))
+            with cgutils.for_range(builder, count := v.length(least, kept, 0)) as slot:
+                held = v.load(place := v.address(least, kept, slot.index))
+                for cell in cells:
+                    key = builder.load(cell)
+                    builder.store(v.extreme("max", held, key), cell)
+                    held = v.extreme("min", held, key)
+                v.store(held, place)
+            ends = (v.load(v.address(least, kept, builder.sub(count, _WORD(i)))) for i in (2, 1))
+            kth, last = (v.extreme("max", key, v.constant(LEAST_KEY)) for key in ends)
+            share, one = v.spread(share), v.constant(1)
+            beyond = builder.fmul(kth, builder.fadd(one, share))
+            short = v.call("fmuladd", last, builder.fsub(one, share), v.constant(-2 * LEAST_KEY))
+            v.store(v.call("minnum", beyond, short), limit)
 
-    return types.void(least, types.intp, keys, types.intp), emit
-
-
-@intrinsic
-def limit_lanes(_: Any, limits: Any, least: Any, k: Any, margin: Any) -> Any:
-    """limits = the lesser of just beyond least[k − 1] and just short of least[k]."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        v = _Vectors(context, builder, least.dtype, PACKET)
-        rows = builder.sub(values[2], cgutils.intp_t(1)), values[2]
-        kth, following = (v.load(v.address(least, values[1], row)) for row in rows)
-        share, one = v.spread(values[3]), v.constant(1)
-        beyond = builder.fmul(kth, builder.fadd(one, share))
-        short = v.call("fmuladd", following, builder.fsub(one, share), v.constant(-2 * LEAST_KEY))
-        v.store(v.call("minnum", beyond, short), v.address(limits, values[0]))
-
-    return types.void(limits, least, types.intp, types.float64), emit
+    return types.void(tile, points, own, types.intp, types.float64, least, limits), emit
 
 
 @intrinsic

@@ -13,6 +13,7 @@ import numpy as np
 Names = list[Any] | None
 # Calls work(start, stop) for each chunk of range(total), given (work, total, chunk).
 Runner = Callable[[Callable[[int, int], Any], int, int], list[Any]]
+_PIECE = 8192
 
 
 def in_turn(work: Callable[[int, int], Any], total: int, chunk: int) -> list[Any]:
@@ -191,9 +192,7 @@ def as_table(
                 kind = TypeError if isinstance(error, TypeError) else ValueError
                 raise kind(f"{name} at {_place(data, row, column)}: {error}") from None
         raise
-    flat = table.ravel()
-    squares = run(lambda start, stop: _sum_of_squares(flat[start:stop]), len(flat), 2**19)
-    if not all(total < 2.0**106 for total in squares):  # one quick pass clears most tables
+    if not _sum_of_squares(table, run) < 2.0**106:  # one quick pass clears most tables
         _refuse(np.isinf(table), data, name, "infinity", "Values must be finite")
         _refuse(np.abs(table) > 1e307, data, name, "a value beyond 1e307", "Rescale it")
         if not missing:
@@ -315,14 +314,18 @@ def as_indicators(data: Any, name: str) -> np.ndarray | None:
     return cells if cells.dtype == bool else None
 
 
-def _sum_of_squares(values: np.ndarray) -> float:
+def _sum_of_squares(table: np.ndarray, run: Runner) -> float:
     """By BLAS, in pieces too short for it to wake its threads, which would compete with ours."""
-    whole = len(values) - len(values) % 4096
-    total = float(np.vdot(values[whole:], values[whole:]))
-    if whole:
+    if table.size <= _PIECE:
+        return np.vdot(table, table)
+    pieces, rest = np.split(table.ravel(), [table.size - table.size % _PIECE])
+    pieces = pieces.reshape(-1, _PIECE)
+
+    def work(start: int, stop: int) -> float:
         with np.errstate(all="ignore"):
-            total += np.vecdot(*[values[:whole].reshape(-1, 4096)] * 2).sum()
-    return total
+            return float(np.vecdot(pieces[start:stop], pieces[start:stop]).sum())
+
+    return sum(run(work, len(pieces), 64), float(np.vdot(rest, rest)))
 
 
 def _is_missing(cell: Any) -> bool:

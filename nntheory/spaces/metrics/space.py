@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,14 @@ class Space:
     array([10.,  5.])
     """
 
+    unit = _cell_unit = ONE
+    spec: Spec | None = None
+    _cells: Any = None  # X as read, before the metric transforms it
+    _codes: dict[Any, int] | None = None
+    _order: np.ndarray | None = None
+    _mean: np.ndarray | None = None
+    _stretch: np.ndarray | None = None  # the weights of a directional metric
+
     def __init__(
         self,
         X: Any,
@@ -46,14 +55,7 @@ class Space:
         self._names = inputs.column_names(X)
         self.metric = as_metric(metric).aligned(self._names)
         self._run = run  # for passes over a whole table
-        self.unit = self._cell_unit = ONE
-        self._cells: Any = None  # X as read, before the metric transforms it
         self._nan_hint = ", or use metric='nan_euclidean'" if suggest_nan_metric else ""
-        self.spec: Spec | None = None
-        self._codes: dict[Any, int] | None = None
-        self._order: np.ndarray | None = None
-        self._mean: np.ndarray | None = None
-        self._stretch: np.ndarray | None = None  # the weights of a directional metric
         name, self._takes_sparse = self.metric.name, sparse
         self.sparse = sparse and inputs.is_sparse(X) and self._stays_sparse(X)
         if callable(name):
@@ -256,7 +258,7 @@ class Space:
                 return Spec(NORM, p, matrix.diagonal()[None].copy())
             return Spec(WHITENED, p, matrix)
         if metric.weights is None and metric.variances is None and not metric.learns:
-            return Spec(kind, p, np.empty((0, width)))
+            return _unweighted(kind, p, width)
         scale = np.ones(width)
         if metric.variances is not None:
             scale = scaling.inverse(np.sqrt(_per_feature(metric.variances, "variances", width)))
@@ -274,7 +276,7 @@ class Space:
                 np.ldexp(scale, -max(math.frexp(scale.max())[1] - 1, 0)),
                 np.ones(width),
             )
-        return Spec(kind, p, np.empty((0, width)) if (scale == 1).all() else scale[None])
+        return _unweighted(kind, p, width) if (scale == 1).all() else Spec(kind, p, scale[None])
 
     def _placed(self, table: Any, name: str) -> Any:
         """A table in the form of `points`: its columns reordered, or its rows of length 1."""
@@ -288,6 +290,11 @@ class Space:
         return scaling.unit_rows(
             table if self._stretch is None else table * self._stretch, name, self._run
         )
+
+
+@lru_cache(maxsize=64)
+def _unweighted(kind: int, p: float, width: int) -> Spec:
+    return Spec(kind, p, np.empty((0, width)))
 
 
 def _per_feature(values: Any, name: str, width: int) -> np.ndarray:
