@@ -29,6 +29,17 @@ REFUSED = [
     case("range is of real", "Integral(floor(k), (k, 0, 1)) == 0", integer="k"),
     case("with its argument", "Integral(f, (t, 0, 1)) == f", function="f"),
     case("continuous", "Implies(Uniform(X, 1, 6), E(X) == 9)", random="X", integer="X"),
+    # A mean that is passed as an argument captures a random parameter as any other would.
+    case("random value", "F(P, X) == 1", random="X", define={"F(Q, t)": "Q(X <= t)"}),
+    case("random value", "(lambda Q, t: Q(X <= t))(P, X) == 1", random="X"),
+    case("random value", "F(P)(X) == 1", random="X", define={"F(Q)": "lambda t: Q(X <= t)"}),
+    case(
+        "random value",
+        "G(M) == 1",
+        random="X",
+        define={"M(A)": "P(A)", "F(Q, t)": "Q(X <= t)", "G(Q)": "F(Q, X)"},
+    ),
+    case("both as an index", "ForAll(Implies(0 < t < 1, (a[t] if t % 1 == 0 else t) > 1), t)"),
     # A declaration misses its name.
     case('integer="n k"', "(n*k)**2 >= n*k", integer="nk"),
     case('integer="n"', "n**2 >= n", integer="N"),

@@ -11,7 +11,7 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from .instances import names_in
-from .names import Definition, Sorts, head_parts
+from .names import Definition, Phrase, Sorts, head_parts
 
 # A law, or a statement of independence, takes in all outcomes as a mean does.
 _LAWS = ("Bernoulli", "Rademacher", "Uniform", "Normal", "Independent", "IID")
@@ -31,16 +31,31 @@ def held_parameters(
 
 
 def averages_over_more(
-    body: ast.expr,
+    body: Phrase,
     parameters: Collection[str],
     definitions: Mapping[str, Definition],
     sorts: Sorts,
     unknown: Collection[str] = (),
 ) -> bool:
     """Whether `body` has a mean, and besides its parameters a name that is random or `unknown`."""
-    if not reaches(body, _MEANS, definitions):
+    if not (reaches(body.node, _MEANS, definitions) or is_given_a_mean(body, definitions)):
         return False
-    return bool((_names(body) - {*parameters}) & {*_random_names(definitions, sorts), *unknown})
+    others = _names(body.node) - {*parameters}
+    return bool(others & {*_random_names(definitions, sorts), *unknown})
+
+
+def is_given_a_mean(body: Phrase, definitions: Mapping[str, Definition]) -> bool:
+    """Whether a parameter in `body` may take a mean, as Q does in F(Q, t) at F(P, X)."""
+    waiting, seen = [body], {body}
+    while waiting:
+        user = waiting.pop()
+        for given in map(user.names.get, _names(user.node)):
+            if isinstance(given, Phrase) and given not in seen:
+                if _hands_on_a_mean(given.node, definitions):
+                    return True
+                waiting.append(given)
+                seen.add(given)
+    return False
 
 
 def reaches(tree: ast.AST, words: Collection[str], definitions: Mapping[str, Definition]) -> bool:

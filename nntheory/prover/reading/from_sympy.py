@@ -56,12 +56,10 @@ class Translator:
 
     def __init__(self) -> None:
         self.symbols: dict[str, Any] = {}
-        self.rough: dict[
-            str, tuple[Fraction, Fraction]
-        ] = {}  # the value, and how far off it may be
-        self._shapes: dict[
-            str, tuple[int, bool]
-        ] = {}  # how many arguments, and if they are indices
+        # Each rough float's value, and how far off it may be.
+        self.rough: dict[str, tuple[Fraction, Fraction]] = {}
+        # Each function's count of arguments, and whether they are indices.
+        self._shapes: dict[str, tuple[int, bool]] = {}
         self._bound: list[Any] = []
         self._counters: set[str] = set()  # the integers that tend to a limit
         self._tending: set[str] = set()  # and the reals
@@ -107,10 +105,10 @@ class Translator:
 
     def _name(self, symbol: Any) -> ast.expr:
         """The name for a symbol. Two different symbols may not share one."""
-        name = (
-            f"{symbol.name}_{symbol.dummy_index}" if isinstance(symbol, sp.Dummy) else symbol.name
-        )
-        shadows = any(bound.name == name and bound != symbol for bound in self._bound)
+        name = _written(symbol)
+        if name in self.rough:
+            raise StatementError(f"a symbol is named as the float {name} is: choose another name")
+        shadows = any(_written(bound) == name and bound != symbol for bound in self._bound)
         if symbol in self._bound and not shadows:
             return _symbol(name)
         if shadows or self.symbols.setdefault(name, symbol) != symbol:
@@ -198,8 +196,9 @@ class Translator:
         if isinstance(expr, sp.Limit):
             (self._counters if index.is_integer else self._tending).add(names[0].id)  # type: ignore[attr-defined]
             return _call("Limit", value, names[0], part(at), ast.Constant(str(side)))
+        word = next(k.__name__ for k in (sp.Sum, sp.Product, sp.Integral) if isinstance(expr, k))
         for name, limits in reversed(list(zip(names, ends, strict=True))):
-            value = _call(type(expr).__name__, value, ast.Tuple([name, *limits]))
+            value = _call(word, value, ast.Tuple([name, *limits]))
         return value
 
     def _float(self, number: sp.Float) -> ast.expr:
@@ -211,10 +210,17 @@ class Translator:
             # Cancellation leaves the low bits 0, so the lowest set bit shows how much was lost.
             _, mantissa, exponent, _ = number._mpf_
             value = Fraction(int(mantissa)) * Fraction(2) ** exponent
-            name = repr(float(value)) if number._prec == 53 and float(value) else str(abs(number))
+            is_plain = number._prec == 53 and 1e-300 < value < 1e300
+            name = repr(float(value)) if is_plain else str(abs(number))
+            while name in self.symbols or self.rough.get(name, [value])[0] != value:
+                name += "′"  # two floats may print alike
             self.rough[name] = value, max(value / 10**9, Fraction(2) ** (exponent + 4))
             size = _symbol(name)
         return ast.UnaryOp(ast.USub(), size) if number < 0 else size
+
+
+def _written(symbol: Any) -> str:
+    return f"{symbol.name}_{symbol.dummy_index}" if isinstance(symbol, sp.Dummy) else symbol.name
 
 
 def _shortened(number: sp.Float) -> str:

@@ -17,7 +17,7 @@ from ...kernel.formulas import (
     implies,
     negate,
 )
-from ...kernel.statements import STRICT, means_are_finite
+from ...kernel.statements import STRICT
 from ...kernel.terms import INFINITE, REAL, Term, fits, function, make, private
 from ...kernel.totals import finite
 from ..tactics import follows, subterms
@@ -94,7 +94,7 @@ def compared_with_infinity(
     if not fits(term.sort, REAL):
         raise phrase.error("only a number can be compared with oo")
     if_finite = ("<" if right is INFINITY or left is MINUS_INFINITY else ">") in signs
-    is_a_mean = means_are_finite(term) is not TRUE and term.op != "limit"
+    is_a_mean = STRICT.means_are_finite(term) is not TRUE and term.op != "limit"
     says_finite = is_a_mean or (_may_diverge(term) and signs in ("<", ">"))
     if says_finite and if_finite and end is MINUS_INFINITY and not has_both_ends:
         raise phrase.error(

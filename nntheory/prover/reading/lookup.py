@@ -10,7 +10,7 @@ from typing import Any
 
 from ...kernel.formulas import OMEGA
 from ...kernel.terms import INTEGER, OUTCOME, REAL, Function, Sort, Term, private, variable
-from .averaging import averages_over_more, held_parameters
+from .averaging import averages_over_more, held_parameters, is_given_a_mean
 from .instances import free_in
 from .names import (
     CONSTANTS,
@@ -148,8 +148,10 @@ def _expanded(
     body = replace(body, within=phrase.within | {definition.name}, hidden=phrase.hidden | bound)
     held = held_parameters(definition, reader.definitions, reader.sorts)
     more = args[count:]  # for a body that is itself a function
-    if more and averages_over_more(body.node, [*names], reader.definitions, reader.sorts):
+    is_opaque = is_given_a_mean(body, reader.definitions)  # any part may then end up in a mean
+    if (more or is_opaque) and averages_over_more(body, names, reader.definitions, reader.sorts):
         more = list(map(_held, more))
+        held |= names.keys() - reader.sorts.random - sorts.random if is_opaque else set()
     term = reader.read(replace(body, held=held), more)
     _require_declared_sort(reader, definition, term)
     return term
@@ -210,7 +212,8 @@ def applied_lambda(
 ) -> Term:
     inner = phrase.part(body).binding(dict(zip(parameters, args, strict=False)))
     outer = {name for name, meaning in phrase.names.items() if isinstance(meaning, Phrase)}
-    if averages_over_more(body, parameters, reader.definitions, reader.sorts | phrase.sorts, outer):
+    sorts = reader.sorts | phrase.sorts
+    if averages_over_more(inner, parameters, reader.definitions, sorts, outer):
         inner = replace(inner, held=inner.held | ({*parameters} - reader.sorts.random))
     return reader.read(inner, args[len(parameters) :])
 

@@ -254,7 +254,8 @@ class Reader:
     def _bind_as_index(self, name: Phrase, body: Callable[[dict[str, Any]], Term]) -> Term:
         """Bind a name that is used in an index. One that is also rounded is meant to be real."""
         f, i = self.bind(name, body, INTEGER), private(INTEGER)
-        if not {make("floor", i), make("floor", -i)}.isdisjoint(subterms(f(i), True)):
+        rounded = {normal(part.args[0]) for part in subterms(f(i), True) if part.op == "floor"}
+        if not rounded.isdisjoint([i, normal(-i)]):
             raise name.error(
                 "this is used both as an index and as a real number: write floor(…) in the index"
             )
