@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 
 from .algebra import normal
 from .formulas import (
@@ -86,7 +86,7 @@ class Reading:
     A conclusion is read strictly: a sum or an integral must converge absolutely, and a function
     must be defined at every point. What is `assumed` is read leniently, to assume no more than was
     said. `countable` is false under a quantifier over an uncountable sort, where the null sets
-    on which something is undefined could add up.
+    on which something is undefined or infinite could add up.
     """
 
     assumed: bool = False
@@ -95,7 +95,38 @@ class Reading:
     def _under(self, f: Term) -> Reading:
         return Reading(self.assumed, self.countable and f.sort.domain == INTEGER)
 
+    def _has_many_null_sets(self, term: Term) -> bool:
+        """Whether a mean or a law ignores a null set for each of uncountably many values."""
+        random = [arg for arg in term.args if arg.op == "lambda" and arg.value == OUTCOME]
+        nested = any(x.sort == OUTCOME for arg in random for x in arg.variables)
+        return nested or (bool(random) and not self.countable)
+
     @lru_cache(maxsize=1 << 14)  # noqa: B019 (there are four readings in all)
+    def means_are_finite(self, term: Term) -> Term:
+        """Each mean that `term` mentions is finite. An undefined condition or range admits none."""
+        functions = (arg for arg in (term, *term.args) if arg.op == "lambda")
+        inner = reduce(Reading._under, (f for f in functions if f.value != OUTCOME), self)
+        if term.op in ("limit", "tends"):
+            return _in_the_tail(term, inner.means_are_finite)
+
+        def of(part: Term) -> Term:
+            found = inner.means_are_finite(part)
+            if not (self.assumed and self._has_many_null_sets(term)):
+                return found
+            # What depends on the outcome that `term` binds is known only almost surely.
+            return all_of(*(p for p in _conjuncts(found) if p.variables <= term.variables))
+
+        inside = throughout(term, of)
+        if term.op in ("mean", "conditional"):
+            return all_of(inside, finite(make("mean", term.args[0])))
+        if term.op not in ("if", "implies", *RANGED):
+            return inside
+        guards = term.args[1:] if term.op in RANGED else term.args[:1]
+        if inside is (own := all_of(*map(self.means_are_finite, guards))):
+            return own
+        return all_of(own, implies(all_of(*map(STRICT.defined, guards)), inside))
+
+    @lru_cache(maxsize=1 << 14)  # noqa: B019
     def defined(self, term: Term) -> Term:
         """Where `term` has a value: each part that it depends on has one, within its domain."""
         op = term.op
@@ -123,11 +154,7 @@ class Reading:
                 f = term.args[0]
                 signs = for_all(f.value, lambda x: implies(in_range(term, x), f(x) >= 0), f.hint)
                 own = implies(signs, own)
-        random = [arg for arg in term.args if arg.op == "lambda" and arg.value == OUTCOME]
-        # A mean that depends on another outcome has a null set for each of them.
-        nested = any(x.sort == OUTCOME for arg in random for x in arg.variables)
-        many = nested or (random and not self.countable)
-        if self.assumed and (op in ("integral", "mutual") or many):
+        if self.assumed and (op in ("integral", "mutual") or self._has_many_null_sets(term)):
             return own
         return all_of(throughout(term, self.defined), own)
 
@@ -178,22 +205,6 @@ class Reading:
 
 
 STRICT, LENIENT = Reading(), Reading(assumed=True)
-
-
-@lru_cache(maxsize=1 << 14)
-def means_are_finite(term: Term) -> Term:
-    """Each mean that `term` mentions is finite. An undefined condition or range admits none."""
-    if term.op in ("limit", "tends"):
-        return _in_the_tail(term, means_are_finite)
-    inside = throughout(term, means_are_finite)
-    if term.op in ("mean", "conditional"):
-        return all_of(inside, finite(make("mean", term.args[0])))
-    if term.op not in ("if", "implies", *RANGED):
-        return inside
-    guards = term.args[1:] if term.op in RANGED else term.args[:1]
-    if inside is (own := all_of(*map(means_are_finite, guards))):
-        return own
-    return all_of(own, implies(all_of(*map(STRICT.defined, guards)), inside))
 
 
 def surely(formula: Term) -> Term:
@@ -304,19 +315,19 @@ class Statement:
         """All that a proof may assume."""
         stated = [*map(LENIENT.supposed, self.hypotheses), *map(_support, self.hypotheses)]
         mentioned = () if self._owes_its_means else (self.conclusion,)
-        means = map(means_are_finite, (*self.hypotheses, *mentioned))
+        means = map(LENIENT.means_are_finite, (*self.hypotheses, *mentioned))
         return _conjuncts(surely(all_of(*stated, *means)))
 
     @cached_property
     def goal(self) -> Term:
         """What a proof must reach."""
         owed = self.conclusion if self._owes_its_means else TRUE
-        return surely(all_of(STRICT.holds(self.conclusion), means_are_finite(owed)))
+        return surely(all_of(STRICT.holds(self.conclusion), STRICT.means_are_finite(owed)))
 
     @cached_property
     def example(self) -> Term:
         """What a model must make true, to show that the hypotheses can be met."""
-        means = map(means_are_finite, (*self.hypotheses, self.conclusion))
+        means = map(STRICT.means_are_finite, (*self.hypotheses, self.conclusion))
         return surely(all_of(*map(STRICT.holds, self.hypotheses), *means))
 
     @cached_property

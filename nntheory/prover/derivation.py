@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ..kernel import logic
 from ..kernel.algebra import normal
 from ..kernel.formulas import OMEGA, TRUE, all_of, any_of, implies, throughout
-from ..kernel.statements import STRICT, Statement, means_are_finite, surely
+from ..kernel.statements import STRICT, Statement, surely
 from ..kernel.terms import INTEGER, KernelError, Term, abstract, make, private, substitute
 from ..kernel.theorem import Theorem
 from ..time_limits.deadline import at_most
@@ -127,7 +127,8 @@ class Derivation:
 
     def show(self, formula: Term, using: tuple[Term, ...] | None, values: tuple[Term, ...]) -> None:
         """Prove `formula`, from only the facts `using` if given, with `values` for its ∃."""
-        for finite in _parts(surely(means_are_finite(formula))):  # later steps will want these
+        # Later steps will want these.
+        for finite in _parts(surely(STRICT.means_are_finite(formula))):
             with at_most(1):
                 self.learn(*filter(None, [self.context.prove(finite, Effort.NORMAL)]))
         defined = self.attempt(self.meaning(_plainly_defined(formula)))
@@ -163,7 +164,7 @@ class Derivation:
     def _finite_within(self, theorem: Theorem, formula: Term) -> Iterator[Theorem]:
         """What the proof of a step has shown, on its way, of the step's means being finite."""
         known = self.context.by_normal_form
-        wanted = {normal(part) for part in _parts(means_are_finite(formula))} - known.keys()
+        wanted = {normal(part) for part in _parts(STRICT.means_are_finite(formula))} - known.keys()
         allowed = self.context.hypotheses
         stack, seen = [theorem], set()
         while stack and wanted:
