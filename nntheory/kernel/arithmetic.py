@@ -13,6 +13,7 @@ from functools import lru_cache
 from typing import Any
 
 import z3
+from flint import fmpz
 
 from .algebra import normal
 from .formulas import negate
@@ -58,7 +59,8 @@ class Script:
         """A term in SMT-LIB: by z3's own operations where it has them, or else as an unknown."""
         op = term.op
         if op == "number":
-            size = f"(/ {abs(term.value.numerator)}.0 {term.value.denominator}.0)"
+            top, bottom = map(fmpz, abs(term.value).as_integer_ratio())  # Python limits its digits
+            size = f"(/ {top}.0 {bottom}.0)"
             return f"(- {size})" if term.value < 0 else size
         if op in ("true", "false"):
             return op

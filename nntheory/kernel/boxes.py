@@ -39,15 +39,17 @@ _ORDER = 4  # of Taylor's formula in one variable
 def bounds(term: Term, bits: int) -> Theorem:
     """⊢ term = r, for a constant that is rational by evaluation, or else ⊢ r ≤ term ≤ s."""
     with ctx.workprec(2 * bits + 100):
-        value = Enclosure({}).value(term)
-    if isinstance(value, fmpq):
-        return _derive(equal(term, fraction(value)))
+        value = (enclosure := Enclosure({})).value(term)
+    if isinstance(value, fmpq):  # though a part may have needed a range, as in floor(pi)
+        ranges = (isinstance(part, tuple) for part in enclosure.known.values())
+        return _derive(equal(term, fraction(value)), numerical=any(ranges))
     modest = all(end.is_finite() and abs(end.man_exp()[1]) < 1 << 14 for end in value)
     require(modest, "the term has no bounds of a modest size")
     low, high = map(fraction, value)
     size = max(-low, high)
     step = Fraction(2) ** (size.numerator.bit_length() - size.denominator.bit_length() - bits)
-    return _derive(all_of(term >= low // step * step, term <= math.ceil(high / step) * step))
+    enclosed = all_of(term >= low // step * step, term <= math.ceil(high / step) * step)
+    return _derive(enclosed, numerical=True)
 
 
 def evaluated(formula: Term) -> Theorem:

@@ -10,9 +10,11 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from flint import fmpq
+
 from .formulas import all_of, any_of, equal, unequal, whole
-from .terms import SPECIAL, Operand, Term, make, variable
-from .theorem import Theorem, _derive
+from .terms import SPECIAL, Operand, Term, make, number, variable
+from .theorem import Theorem, _derive, require
 
 x, y, z = variable("x"), variable("y"), variable("z")
 exp, log, sin, cos, atan, erf, erfc, gamma, loggamma, harmonic = (
@@ -139,3 +141,16 @@ def log_of_product(pairs: Iterable[tuple[Term, Operand]]) -> Theorem:
     product = make("mul", 1, *(v**k for v, k in pairs))
     total = make("add", 0, *(log(v) * k for v, k in pairs))
     return _derive(equal(log(product), total), [v > 0 for v, _ in pairs])
+
+
+def exp_series(point: Fraction, low: Fraction, high: Fraction, terms: int) -> Theorem:
+    """⊢ low ≤ exp(point) ≤ high, where so many terms of the series show it in exact arithmetic."""
+    bounded = all_of(exp(number(point)) >= low, exp(number(point)) <= high)
+    at, least, most = (fmpq(value.numerator, value.denominator) for value in (point, low, high))
+    total, term, count = fmpq(0), fmpq(1), 0
+    for count in range(1, terms + 1):
+        total, term = total + term, term * at / count
+    # Once each term is at most half of the one before, the rest are at most twice the first.
+    require(2 * abs(at) <= count + 1, "the terms do not yet halve")
+    require(least <= total - 2 * abs(term) and total + 2 * abs(term) <= most, "it is not shown")
+    return _derive(bounded)

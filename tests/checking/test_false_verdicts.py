@@ -9,6 +9,7 @@ import sympy as sp
 
 import nntheory as nt
 from nntheory.checking import (
+    Apply,
     Between,
     Cases,
     Certificate,
@@ -523,3 +524,49 @@ def test_a_bound_symbol_has_the_sort_of_its_binder(term, message):
 def test_a_real_part_does_not_make_its_argument_real():
     real = sp.Symbol("x", real=True)
     assert by_check(real <= 1, [sp.re(sp.asin(real)) <= 2]).status == "undecided"
+
+
+@pytest.mark.parametrize(
+    "hypothesis",
+    [
+        "ForAll(E(E(Indicator(X == t)*Fresh(Y))) == 0, t)",
+        "ForAll(P(E(Indicator(X == t)*Fresh(Y)) == 0) == 1, t)",
+        "Integral(E(E(Indicator(X == t)*Fresh(Y))), (t, 0, 1)) == 0",
+    ],
+)
+def test_a_mean_is_not_finite_on_each_of_uncountably_many_null_sets(hypothesis):
+    """Y = 1/X meets the hypotheses, and has no mean."""
+    at_X = Apply("ForAll(E(Indicator(X == t)*Fresh(Y)) < oo, t)", "X")
+    proof = Proof(Cases({"X >= 0": [at_X], "X < 0": [at_X]}), seconds=SECONDS)
+    found = claim("E(abs(Y)) < oo", ["Uniform(X, 0, 1)", hypothesis], proof, random="X Y").check()
+    assert found.status == "undecided"
+
+
+def test_two_floats_that_print_alike_are_two_numbers():
+    less, more = sp.N(sp.pi, 3), sp.N(sp.Rational(22, 7), 3)
+    assert by_check(less * t >= more * t, [t > 0]).status != "proved"
+    assert by_check(less * t < more * t, [t > 0]).status != "refuted"
+
+
+def test_a_float_beyond_float64_is_read():
+    assert by_check(t <= sp.N(sp.factorial(200)), [t < 1]).status == "proved"
+
+
+def test_a_dummy_does_not_capture_a_symbol():
+    integral = sp.Integral(sp.Symbol("x_1"), (sp.Dummy("x", dummy_index=1), 0, 1))
+    with pytest.raises(ValueError, match="both called x_1"):
+        by_check(sp.Eq(integral, sp.S.Half, evaluate=False))
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "status"),
+    [
+        ("x > 3.14159265", "x >= pi", "certified"),
+        ("gamma(1/3)*x > 2.67", "x >= 1", "certified"),
+        ("x < 10**5000", "x < 1", "proved"),
+        ("x > 2.718", "x >= e", "proved"),
+        ("x*log(2) > 0.693", "x >= 1", "proved"),
+    ],
+)
+def test_a_proof_that_needs_arb_is_only_certified(statement, given, status):
+    assert by_check(statement, [given]).status == status

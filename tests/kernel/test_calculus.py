@@ -102,10 +102,13 @@ def test_other_quotients_are_refused(left, right):
         field_identity(left, right)
 
 
-@pytest.mark.parametrize("term", [log(2), -PI, exp(-50), sin(PI), exp(0), sin(x)], ids=repr)
-def test_bounds_hold_and_are_not_called_numerical(term):
+@pytest.mark.parametrize(
+    "term", [log(2), -PI, exp(-50), sin(PI), exp(0), sin(x), make("floor", PI)], ids=repr
+)
+def test_bounds_hold_and_are_numerical_unless_exact(term):
     theorem = boxes.bounds(term, 8)
-    assert truth(theorem.conclusion, {x: 11}) is True and not theorem.numerical
+    assert truth(theorem.conclusion, {x: 11}) is True
+    assert theorem.numerical == (term is not exp(0))
 
 
 @pytest.mark.parametrize("term", [x, exp(exp(30))], ids=repr)

@@ -1,6 +1,8 @@
 """Each row of the table of facts, by enclosure, on a grid with the edges of its conditions."""
 
 import itertools
+import math
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
@@ -8,7 +10,7 @@ import pytest
 from nntheory.kernel import facts, logic
 from nntheory.kernel.enclosures import Enclosure, truth
 from nntheory.kernel.facts import FACTS, PI, x, y, z
-from nntheory.kernel.terms import number
+from nntheory.kernel.terms import KernelError, number
 
 TINY = Fraction(1, 1000)
 COARSE = [Fraction(n, 2) for n in (-6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6)]
@@ -67,3 +69,14 @@ def test_the_edge_of_a_range_of_pi_is_left_out():
     at_zero = logic.instantiate(facts.fact("exp of log"), {x: number(0)})
     assert truth(at_zero.conclusion) is False
     assert [truth(condition) for condition in at_zero.hypotheses] == [False]
+
+
+@pytest.mark.parametrize("point", [Fraction(n, 4) for n in (-40, -7, -1, 0, 1, 2, 4, 6, 30)])
+def test_the_series_of_exp_gives_no_false_bound(point):
+    near = [Fraction(math.exp(point)) * (1 + Fraction(s, 10**k)) for s in (-1, 1) for k in range(9)]
+    shown = []
+    for terms, end in itertools.product(range(-1, 70), near):
+        for low, high in (end, 10**9), (-(10**9), end):
+            with suppress(KernelError):
+                shown.append(facts.exp_series(point, low, high, terms).conclusion)
+    assert len(set(shown)) == len(near) and all(map(truth, set(shown)))

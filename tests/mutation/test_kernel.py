@@ -10,7 +10,7 @@ from nntheory.mutation.kernel.terms import where, x
 
 # These have no hypotheses of their own: at most they pass on those of other theorems.
 UNCONDITIONAL = """algebra.identity algebra.restate arithmetic.decide boxes.bounds boxes.evaluated
-facts.exp_of_sum limits.basic limits.definition limits.infinite logic.assume
+facts.exp_of_sum facts.exp_series limits.basic limits.definition limits.infinite logic.assume
 logic.conjoin logic.conjunct logic.discharge logic.forget_witness logic.generalize logic.instance
 logic.instantiate logic.modus_ponens logic.recursion spaces.separation spaces.triangle
 totals.constant totals.negligible"""

@@ -3,10 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
 
 from flint import arb
 
-from ...kernel import algebra, boxes, independence, integrals, limits, logic, quotients, totals
+from ...kernel import (
+    algebra,
+    boxes,
+    facts,
+    independence,
+    integrals,
+    limits,
+    logic,
+    quotients,
+    totals,
+)
 from ...kernel.formulas import FALSE, ONE, TRUE, ZERO, equal, exists, indicator
 from ...kernel.models import Model
 from ...kernel.terms import INTEGER, REAL, Term, make, number
@@ -39,6 +50,14 @@ def _narrow_witness() -> Theorem:
 
 
 ABUSES: dict[tuple[str, str], tuple[Callable[[], Theorem], Model]] = {
+    ("facts.exp_series", "the terms do not yet halve"): (
+        lambda: facts.exp_series(Fraction(2), Fraction(-2), Fraction(2), 0),
+        _NOTHING,
+    ),
+    ("facts.exp_series", "it is not shown"): (
+        lambda: facts.exp_series(Fraction(1), Fraction(0), Fraction(2), 9),
+        _NOTHING,
+    ),
     ("logic.modus_ponens", "not its premise"): (
         lambda: logic.modus_ponens(logic.discharge(FALSE, logic.assume(FALSE)), _true()),
         _NOTHING,

@@ -23,6 +23,7 @@ from ...kernel.terms import INTEGER, KernelError, Term, make, number, variable
 from ...kernel.theorem import Theorem
 from ..tactics import conditional, cut, follows
 from .equations import Sign, flipped, row, step
+from .exact_bounds import exactly
 from .forms import literal, parts, put, unknowns
 
 Guessed = Callable[[Term], float]
@@ -97,14 +98,20 @@ def _graph(terms: Sequence[Term]) -> list[Point]:
 @lru_cache(maxsize=1 << 12)
 def constant(term: Term, bits: int) -> tuple[Theorem, ...]:
     with suppress(KernelError):
-        return () if unknowns(term) else (boxes.bounds(term, bits),)
+        return () if unknowns(term) else (exactly(boxes.bounds(term, bits), term, bits),)
     return ()
 
 
 @cache
-def _pi_is_positive() -> Theorem:
-    """From the range of atan, so that a proof that needs no more of π stays exact."""
-    theorem = follows(facts.PI > 0, [row("atan", ZERO)])
+def _pi_roughly() -> Theorem:
+    """2 < π < 4 from the table, so that a proof that needs no more of π stays exact."""
+    used = (
+        row("right angle"),
+        row("sin contracts", facts.PI * HALF),
+        row("atan of 1"),
+        row("atan", 1),
+    )
+    theorem = follows(all_of(facts.PI > 2, facts.PI < 4), used)
     assert theorem is not None
     return theorem
 
@@ -112,7 +119,7 @@ def _pi_is_positive() -> Theorem:
 def positivity(terms: Sequence[Term]) -> Iterator[Theorem]:
     yield from (_on_graph("positive", point) for point in _graph(terms) if point.u.op != "log")
     if facts.PI in terms:
-        yield _pi_is_positive()
+        yield _pi_roughly()
 
 
 def signs(terms: Sequence[Term]) -> Iterator[Theorem]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain, islice
 from typing import Any
 
@@ -109,7 +109,12 @@ class _Refinement:
     def _ask(self, engine: str, steps: int) -> Theorem | Guess | None:
         check_deadline()
         known = [*self.given.facts, *self.asserted.values()]
-        return decide(self.claim, known, engine=engine, steps=steps, integers=self.integers)
+        ask = partial(decide, self.claim, engine=engine, steps=steps, integers=self.integers)
+        answer = ask(known)
+        if isinstance(answer, Theorem) and answer.numerical:  # Arb's bounds may be needless
+            exact = ask([fact for fact in known if not fact.numerical])
+            return exact if isinstance(exact, Theorem) else answer
+        return answer
 
     def _is_counterexample(self, values: dict[Term, Any]) -> bool:
         point = {x: value for x, value in values.items() if not is_known(x)}
