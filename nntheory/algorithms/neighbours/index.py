@@ -122,13 +122,17 @@ class Index:
         (kind, p, scale), (rows, width) = self.space.spec, self.space.points.shape
         streams = kind in (NORM, ANGULAR, COSINE)
         in_packets = streams and p in (1, 2, np.inf) and not len(scale) and k <= 64
-        narrow = in_packets and width <= 4
-        # A job this small ends before a tree is set up. The one for packets takes less setting up.
-        if in_packets and (queries + 7) * rows * (width + 11) < (2**21 if narrow else 2**24):
-            return "packets"
+        if in_packets and width <= 4:
+            # Its tree is quick to build, so some hundreds of queries pay for it, at once or in all.
+            unpruned = 64 * width
+            self._spent += max(queries - 160, 0) * (rows - unpruned) > 5500 * width**2
+            large = rows > unpruned and (queries + 7) * rows > 2**14 * width**2
+            return "packets in a tree" if large and self.wants_tree(queries, True) else "packets"
+        if in_packets and (queries + 7) * rows * (width + 11) < 2**24:
+            return "packets"  # a job this small ends before a tree is set up
         streams = streams and (in_packets or queries > 2)
-        if self.wants_tree(queries, streams) or (narrow and 8 * queries > rows):
-            return "packets in a tree" if narrow else "tree"
+        if self.wants_tree(queries, streams):
+            return "tree"
         if in_packets and queries <= 24:
             return "packets"
         return "stream" if streams else "brute force"

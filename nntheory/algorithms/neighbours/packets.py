@@ -123,11 +123,9 @@ def _search(
     how = measure, norm, exact_limit, mask, 2.0**-28 + mask * 2.0**-49
     for trial in range(begin // len(own), -(-end // len(own))):
         before = trial * len(own)
-        asked = queries[before:], distances[before:], indices[before:]
-        job, stop = (
-            _Job(points[trial * n : trial * n + n], *asked, *how),
-            min(end - before, len(own)),
-        )
+        table = points[trial * n : trial * n + n]
+        job = _Job(table, queries[before:], distances[before:], indices[before:], *how)
+        stop = min(end - before, len(own))
         for start in range(max(begin - before, 0), stop, PACKET):
             size = _load(job, packet, own, wanted, start, stop)
             count = _find_homes(nodes, packet, norm, homes) if len(order) else 0

@@ -37,7 +37,7 @@ def exactly(enclosed: Theorem, term: Term, bits: int) -> Theorem:
 def _by_series(x: Fraction, low: Fraction, high: Fraction, bits: int) -> Theorem:
     """The series, with ample terms for so many bits of exp(x), and of its distance from 1."""
     require(abs(x) <= _LARGEST, "the series would be too long")
-    size = math.log(max(abs(x), 1e-300))
+    size = math.log(max(abs(float(x)), 1e-300))
     error = x + min(size, 0) - (bits + 24) * math.log(2)
     enough = (n for n in count(2 * math.ceil(abs(x))) if n * size - math.lgamma(n + 1) < error)
     return facts.exp_series(x, low, high, next(enough))
