@@ -53,6 +53,15 @@ def indicator(formula: Term) -> Term:
     return make("if", formula, 1, 0)
 
 
+def is_indicator(term: Term) -> bool:
+    return term.op == "if" and term.args[1:] == (ONE, ZERO)
+
+
+def is_endless(binder: Term) -> bool:
+    """Whether a range has an infinite end."""
+    return any(end.sort == "infinite" for end in binder.args[1:])
+
+
 def whole(term: Term) -> Term:
     return TRUE if term.sort == "integer" else equal(term, make("floor", term))
 

@@ -24,6 +24,7 @@ from .formulas import (
     for_all,
     implies,
     in_range,
+    is_indicator,
     negate,
     norm,
     throughout,
@@ -227,7 +228,7 @@ def _support(hypothesis: Term) -> Term:
             return all_of(low < x(OMEGA), x(OMEGA) < high)
         case "equal", chance, value if chance.op == "mean" and OMEGA not in chance.variables:
             body = chance.args[0](OMEGA)
-            if body.op == "if" and body.args[1:] == (ONE, ZERO) and value in (ONE, ZERO):
+            if is_indicator(body) and value in (ONE, ZERO):
                 return body.args[0] if value is ONE else negate(body.args[0])
     return TRUE
 

@@ -20,6 +20,7 @@ from .formulas import (
     implies,
     in_range,
     indicator,
+    is_endless,
     norm,
     unequal,
 )
@@ -51,8 +52,8 @@ def weight(total: Term, x: Term) -> Term:
 
 def finite(total: Term) -> Term:
     """The total converges absolutely, as a sum with two ends always does."""
-    f, *ends = total.args
-    if total.op == "sum" and all(end.sort != INFINITE for end in ends):
+    f = total.args[0]
+    if total.op == "sum" and not is_endless(total):
         return TRUE
     if total.sort == VECTOR:
         return finite(with_body(total, lambda x: norm(f(x))))

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from ..kernel import logic
-from ..kernel.formulas import FALSE
-from ..kernel.terms import INFINITE, OUTCOME, POINT, Term, make
+from ..kernel.formulas import FALSE, is_endless
+from ..kernel.terms import OUTCOME, POINT, Term, make
 from ..kernel.theorem import Theorem
 from ..time_limits.deadline import at_most, check_deadline
 from . import analysis, geometry, reals, routine, totals
@@ -152,7 +152,7 @@ def _limited(method: Method) -> Method:
 @lru_cache(maxsize=1 << 14)
 def _features(term: Term) -> frozenset[str]:
     """The operations in a term, and "series" or "tail" where it has a part that needs analysis."""
-    series = term.op == "sum" and any(end.sort == INFINITE for end in term.args[1:])
+    series = term.op == "sum" and is_endless(term)
     unbounded = term.op == "finite" and term.args[0].sort.domain != OUTCOME
     tail = term.op == "forall" and analysis.bounds_a_tail(term)
     own = [term.op, *["series"] * (series or unbounded), *["tail"] * tail]

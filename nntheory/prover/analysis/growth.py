@@ -14,7 +14,17 @@ from typing import Any
 from ...kernel import facts, limits, logic
 from ...kernel.algebra import normal, polynomial, restate
 from ...kernel.facts import exp, log
-from ...kernel.formulas import FALSE, INFINITY, MINUS_INFINITY, ONE, ZERO, equal, negate, unequal
+from ...kernel.formulas import (
+    FALSE,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    equal,
+    is_indicator,
+    negate,
+    unequal,
+)
 from ...kernel.terms import (
     INFINITE,
     REAL,
@@ -250,7 +260,7 @@ class Growth(Operations):
 
     def bounds(self, term: Term) -> Iterator[tuple[int, Term, Theorem]]:
         """Lower (−1) and upper (+1) bounds, each with a pointwise theorem that implies it."""
-        if term.op in ("sin", "cos", "floor") or (term.op == "if" and term.args[1:] == (ONE, ZERO)):
+        if term.op in ("sin", "cos", "floor") or is_indicator(term):
             low, high = (term.args[0] - 1, term.args[0]) if term.op == "floor" else (-ONE, ONE)
             yield -1, low, show(low <= term, Context(self.context.search))
             yield 1, high, show(term <= high, Context(self.context.search))

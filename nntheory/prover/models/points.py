@@ -11,6 +11,7 @@ from ...kernel.arithmetic import Guess, decide
 from ...kernel.expansion import Law
 from ...kernel.formulas import negate
 from ...kernel.terms import INTEGER, REAL, Term, number, substitute
+from ...seed import SEED
 from ...time_limits.deadline import check_deadline
 from ..evaluation.balls import RELATIVE
 from ..tactics import subterms
@@ -96,7 +97,7 @@ class Points:
         flat between its jumps, and a loose hypothesis costs nothing.
         """
         objective = self._objective
-        generator = random.Random(0)
+        generator = random.Random(SEED)
         for _ in range(count):
             if (equations := corner(objective.given, objective.target, generator)) is None:
                 return

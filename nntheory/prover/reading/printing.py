@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce
 
-from ...kernel.formulas import OMEGA, ONE, ZERO
+from ...kernel.formulas import OMEGA, ONE, is_indicator
 from ...kernel.terms import (
     INTEGER,
     OUTCOME,
@@ -116,7 +116,7 @@ class _Printer:
             return (
                 ast.BoolOp(ast.And() if op == "and" else ast.Or(), parts) if args[1:] else parts[0]
             )
-        if op == "if" and args[1:] == (ONE, ZERO):
+        if is_indicator(term):
             return call("Indicator", parts[0])
         if op == "if":
             return call(
@@ -228,7 +228,7 @@ class _Printer:
         if op == "lambda":
             arguments = ast.arguments([], [ast.arg(name.id)], None, [], [], None, [])  # type: ignore[attr-defined]
             return ast.Lambda(arguments, self.tree(body))
-        if op == "mean" and body.op == "if" and body.args[1:] == (ONE, ZERO):
+        if op == "mean" and is_indicator(body):
             return call("P", self.tree(body.args[0]))
         if op == "mean":
             if (varying := varies(term)) is not None:

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...kernel.formulas import OMEGA, ONE, ZERO
+from ...kernel.formulas import OMEGA, ONE, is_endless, is_indicator
 from ...kernel.independence import components
 from ...kernel.terms import BOOLEAN, INFINITE, INTEGER, OUTCOME, POINT, REAL, VECTOR, Term, private
 from ..tactics import operations, subterms
@@ -55,12 +55,12 @@ def conditions(formula: Term) -> list[Term]:
 def _may_deny_a_limit(place: _Place) -> bool:
     """A limit in an equivalence, or in any event but one that is plainly said to be certain."""
     formula, asserted, _ = place
-    if not _is_an_atom(formula):
+    if not _has_no_connective(formula):
         return False
     if asserted is None and "limit" in operations(formula):
         return True
     if asserted and (event := _certain_event(formula)) is not None:
-        atoms = [inner for inner in _places(_Place(event)) if _is_an_atom(inner.formula)]
+        atoms = [inner for inner in _places(_Place(event)) if _has_no_connective(inner.formula)]
         return any(
             _may_deny_a_limit(atom) if atom.asserted else _tests_a_limit(atom.formula)
             for atom in atoms
@@ -68,7 +68,7 @@ def _may_deny_a_limit(place: _Place) -> bool:
     return any(map(_tests_a_limit, formula.args))
 
 
-def _is_an_atom(formula: Term) -> bool:
+def _has_no_connective(formula: Term) -> bool:
     joins = formula.op in ("and", "or", "not", "implies", "forall", "exists")
     return not joins and not (formula.op == "equal" and formula.args[0].sort == BOOLEAN)
 
@@ -78,7 +78,7 @@ def _certain_event(formula: Term) -> Term | None:
     match formula.pattern:
         case "equal", *sides if ONE in sides:
             for body in (side.args[0](OMEGA) for side in sides if side.op == "mean"):
-                if body.op == "if" and body.args[1:] == (ONE, ZERO):
+                if is_indicator(body):
                     return body.args[0]
     return None
 
@@ -89,16 +89,12 @@ def _tests_a_limit(term: Term) -> bool:
     One that is not random is a mere number in a random condition, as in P(X > Limit(a[n], n, oo)).
     """
     return any(
-        part.op == "limit" or (part.op in ("sum", "integral") and _is_endless(part))
+        part.op == "limit" or (part.op in ("sum", "integral") and is_endless(part))
         for test in _opened(term)
-        if test.sort == BOOLEAN and _is_an_atom(test)
+        if test.sort == BOOLEAN and _has_no_connective(test)
         for part in _opened(test)
         if OMEGA in part.variables or (part.op == "limit" and OMEGA not in test.variables)
     )
-
-
-def _is_endless(total: Term) -> bool:
-    return any(end.sort == INFINITE for end in total.args[1:])
 
 
 @lru_cache(maxsize=1 << 12)

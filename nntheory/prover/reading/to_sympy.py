@@ -7,7 +7,8 @@ from typing import Any
 
 import sympy as sp
 
-from ...kernel.terms import BOOLEAN, INFINITE, Term, variable
+from ...kernel.formulas import is_endless
+from ...kernel.terms import BOOLEAN, Term, variable
 from .printing import text
 
 _CONSTANTS = {"pi": sp.pi, "euler": sp.EulerGamma, "true": sp.true, "false": sp.false}
@@ -34,7 +35,7 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
         return sp.Rational(term.value.numerator, term.value.denominator)
     if op == "variable":
         return sp.Symbol(term.value)
-    if op in ("sum", "product") and all(end.sort != INFINITE for end in term.args[1:]):
+    if op in ("sum", "product") and not is_endless(term):
         f, *ends = term.args
         index = variable(f"{f.hint}_{hash(term) % 10**6}", f.sort.domain)
         body = to_sympy(f(index), symbols)

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from ...kernel import logic, totals
 from ...kernel.algebra import identity, normal, polynomial
-from ...kernel.formulas import ONE, ZERO, equal, indicator, negate
+from ...kernel.formulas import ONE, ZERO, equal, indicator, is_indicator, negate
 from ...kernel.terms import INTEGER, OUTCOME, Term, make
 from ...kernel.theorem import Theorem
 from ...kernel.totals import TOTALS
@@ -26,7 +26,6 @@ from .shapes import (
     gap,
     has_two_ends,
     is_comparison,
-    is_indicator,
     replaced,
     root,
     unknowns,

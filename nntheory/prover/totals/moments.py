@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from ...kernel import totals
 from ...kernel.algebra import normal
-from ...kernel.formulas import ONE, ZERO, all_of, equal, indicator, negate
+from ...kernel.formulas import ONE, ZERO, all_of, equal, indicator, is_indicator, negate
 from ...kernel.terms import Term, make
 from ...kernel.theorem import Theorem
 from ..context import Effort
@@ -23,7 +23,6 @@ from .shapes import (
     comparisons,
     gap,
     is_comparison,
-    is_indicator,
     quotient,
     replaced,
     root,

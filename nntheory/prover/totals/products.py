@@ -8,7 +8,7 @@ from itertools import permutations
 
 from ...kernel import logic
 from ...kernel.algebra import normal, polynomial
-from ...kernel.formulas import ONE, ZERO, all_of, equal, implies, indicator, unequal
+from ...kernel.formulas import ONE, ZERO, all_of, equal, implies, indicator, is_indicator, unequal
 from ...kernel.terms import (
     BOOLEAN,
     INTEGER,
@@ -25,7 +25,7 @@ from .. import reals
 from ..context import Context, Effort
 from ..tactics import conditional, follows, satisfy, stated, subterms
 from . import lemmas, ranges
-from .shapes import comparisons, gap, is_comparison, is_indicator, product_of, root
+from .shapes import comparisons, gap, is_comparison, product_of, root
 from .sites import Range, Site, has_independent_sequence, side_condition, with_instances
 
 SPAN = lemmas.generic(Range("product", (ONE, ONE)))

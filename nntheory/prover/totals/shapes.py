@@ -25,10 +25,6 @@ def has_two_ends(term: Term) -> bool:
     return ranged and all(end.sort != "infinite" for end in term.args[1:])
 
 
-def is_indicator(term: Term) -> bool:
-    return term.op == "if" and term.args[1:] == (ONE, ZERO)
-
-
 def is_comparison(formula: Term) -> bool:
     return formula.op in ("le", "lt", "equal") and fits(formula.args[0].sort, REAL)
 

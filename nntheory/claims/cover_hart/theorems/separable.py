@@ -56,7 +56,7 @@ def _tame(x: str) -> str:
 
 
 def _radius(k: str) -> str:
-    return f"(1/{k} if {k} >= 1 else 0)"
+    return "0" if k == "0" else f"(1/{k} if {k} >= 1 else 0)"
 
 
 def _steady(x: str, k: str) -> str:
