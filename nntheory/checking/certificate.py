@@ -13,6 +13,7 @@ from ..kernel.formulas import between, negate
 from ..kernel.terms import INTEGER, Term, substitute, variable
 from ..prover.decide import Outcome, certify, follow
 from ..prover.derivation import Script
+from ..prover.reading.instances import names_in
 from ..prover.reading.source import StatementError
 from ..prover.worker import call
 from ..symbolic.exact import exact
@@ -139,7 +140,8 @@ def _is_a_measurement(statement: Statement, symbol: Any) -> bool:
     """Whether a symbol stands for a compound term. An entry such as a[1] is free, as a name is."""
     if (term := statement.term_of(symbol)) is None or term.op == "variable":
         return False
-    is_entry = str(symbol).replace("(", "[").partition("[")[0] in statement.problem.reader.variables
+    text = dict(statement.measured).get(symbol, str(symbol))
+    is_entry = text.replace("(", "[").partition("[")[0] in statement.problem.reader.variables
     return not (is_entry and term.op == "apply")
 
 
@@ -165,15 +167,13 @@ def _instance(
     def term(number: sp.Expr) -> Term:
         return problem.reader.term(problem.source(number))
 
-    for symbol, (low, high) in ({s: (r.low, r.high) for s, r in seen.items()} | dict(box)).items():
-        if (name := statement.term_of(symbol)) is None:
-            continue
+    ends = {s: (r.low, r.high) for s, r in seen.items()} | dict(box)
+    for name, symbol in _terms_named(statement, ends).items():
+        low, high = ends[symbol]
         if name.sort == INTEGER and sp.ceiling(low) > high:
             raise StatementError(f"{symbol} is an integer, so it cannot be {low}")
         # An entry such as a[1] stays, if there are hypotheses that may speak of it.
         is_opaque = _is_a_measurement(statement, symbol) or not with_hypotheses
-        if name in values:
-            raise StatementError(f"{symbol} is given a value twice")
         if name.op != "variable" and is_opaque:  # such as a chance, which the caller has enclosed
             if str(symbol) in problem.reader.variables:
                 raise StatementError(f"{symbol} is both a measurement and a name of the statement")
@@ -184,6 +184,21 @@ def _instance(
         ranges.append(between(name, term(low), term(high)))
     given = [substitute(h, values) for h in problem.hypotheses if with_hypotheses]
     return statements.Statement(substitute(problem.conclusions[index], values), (*given, *ranges))
+
+
+def _terms_named(statement: Statement, symbols: Iterable[Any]) -> dict[Term, Any]:
+    """The symbol for each term. Two for one term might disagree, and so show anything."""
+    written = {name for part in statement.problem.parts for name in names_in(part.tree)}
+    found: dict[Term, Any] = {}
+    for symbol in symbols:
+        if (term := statement.term_of(symbol)) is None:
+            if str(symbol) in written:
+                raise StatementError(f"{symbol} is a constant or is bound, so it takes no value")
+        elif term in found or str(symbol) in map(str, found.values()):
+            raise StatementError(f"{symbol} is given a value twice")
+        else:
+            found[term] = symbol
+    return found
 
 
 def _places(points: Sequence[Readings], box: Mapping[Any, Any]) -> Written | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean
 
 from ..kernel.terms import Term
-from ..prover.reading.from_sympy import is_typed
+from ..prover.reading.from_sympy import is_typed, name_of
 from ..prover.reading.names import Definition, Sorts
 from ..prover.reading.problem import Problem, require_relation, several
 from ..prover.reading.source import StatementError
@@ -92,10 +93,12 @@ class Statement:
         reader = self.problem.reader
         if text := dict(self.measured).get(symbol):
             return reader.branch().term(self.problem.source(text))
-        if symbol.name in reader.variables:
-            return reader.variables[symbol.name].term
-        if symbol.name in reader.definitions or (self.is_text and symbol.name.endswith((")", "]"))):
-            return reader.branch().term(self.problem.source(symbol.name))
+        name = name_of(symbol)
+        name = name if name in self.problem.symbols else unicodedata.normalize("NFKC", name)
+        if name in reader.variables:
+            return reader.variables[name].term
+        if name in reader.definitions or (self.is_text and name.endswith((")", "]"))):
+            return reader.branch().term(self.problem.source(name_of(symbol)))
         return None
 
     def observed(self, symbols: Iterable[sp.Basic]) -> Statement:

@@ -4,6 +4,8 @@ A false statement may be refuted or undecided, and a true one proved or undecide
 refused. Where the right verdict is within the search's reach, the test asks for it.
 """
 
+import re
+
 import pytest
 import sympy as sp
 
@@ -570,3 +572,33 @@ def test_a_dummy_does_not_capture_a_symbol():
 )
 def test_a_proof_that_needs_arb_is_only_certified(statement, given, status):
     assert by_check(statement, [given]).status == status
+
+
+def test_a_bound_symbol_does_not_capture_a_float():
+    total = sp.Sum(sp.Float(0.12345678901234), (sp.Symbol("0.12345678901234"), 1, 3))
+    assert by_check(sp.Eq(total, 6, evaluate=False)).status == "refuted"
+
+
+def test_a_certificate_gives_a_dummy_its_own_range():
+    d = sp.Dummy("x")
+    both = Certificate(box={x: (0, 2), d: (1, 3)})
+    assert claim(x + (d - 2) ** 2 >= 1, (), both).check().status == "refuted"
+    assert claim(d >= 0, (), Certificate(box={d: (0, 1)})).check().status != "refuted"
+
+
+P, Q = sp.Dummy("p"), sp.Dummy("p")
+
+
+@pytest.mark.parametrize(
+    ("statement", "certificate", "measured"),
+    [
+        ("x > y", Certificate(at=[{P: Between(0, 1), Q: Between(2, 3)}]), {P: "x", Q: "y"}),
+        ("x > 5", Certificate(at=[{"x": Between(0, 1), t: Between(2, 3)}]), {t: "x"}),
+        ("x < 1", Certificate(box={"x": (0, 2), sp.Symbol("x", real=True): (0, 0.5)}), {}),
+        ("e*x > 2", Certificate(box={"e": (0, 1), "x": (1, 2)}), {}),
+        ("l > 0", Certificate(at=[{"l": 1, "ℓ": -1}]), {}),
+    ],
+)
+def test_each_key_of_a_certificate_names_a_term_of_its_own(statement, certificate, measured):
+    found = claim(statement, (), certificate, measured=measured).check()
+    assert found.status == "undecided" and re.search("twice|takes no value", found.reason)

@@ -54,7 +54,7 @@ def test_entries_that_are_not_otherwise_read_are_as_good_as_fresh():
         ("E(Fresh(X), given=Y) > 0", "both Fresh"),
         ("E(X, given=(Y, Fresh(Y))) > 0", "both Fresh"),
         ("P(Exists(Fresh(X) > t, t)) > 0", "only over integers"),
-        ("E(F(Fresh(Y))) > 0", "is given a random value"),
+        ("E(F(Fresh(Y))) > 0", "a definition's own mean"),
         ("E(G(Fresh(Y))) > 0", "a definition's own mean"),
         ("E(H(X, Fresh(Y))) > 0", "a definition's own mean"),
         ("E((lambda Fresh: Fresh(X))(abs)) > 0", "can only be called"),

@@ -14,6 +14,7 @@ def case(first, statement, *given, **keywords):
 
 
 ell = sp.Symbol("ℓ")
+whole = sp.Symbol("n", integer=True)
 size = sp.Symbol("x", nonnegative=True)
 left, right = sp.symbols("A B", commutative=False)
 
@@ -39,6 +40,27 @@ REFUSED = [
         random="X",
         define={"M(A)": "P(A)", "F(Q, t)": "Q(X <= t)", "G(Q)": "F(Q, X)"},
     ),
+    case("random value", "F(Pr, X) == 1", random="X", define={"F(Q, t)": "Q(X <= t)", "Pr": "P"}),
+    case("random value", "G(X)(P) == 1", random="X", define={"G(t)": "lambda Q: Q(X <= t)"}),
+    case("random value", "(lambda t: lambda Q: Q(X <= t))(X)(P) == 1", random="X"),
+    case(
+        "random value",
+        "G(X) == 1",
+        random="X",
+        define={"G(t)": "A(K, t)", "K": "H", "A(h, u)": "h(X, u)", "H(Z, s)": "P(Z <= s)"},
+    ),
+    case(
+        "random value",
+        "A(H(X), X) == 1",
+        random="X",
+        define={"A(h, u)": "h(u)", "H(Z)": "lambda s: P(Z <= s)"},
+    ),
+    # Text and SymPy agree on what a name is.
+    case("only inside", ["n**2 >= n", sp.Eq(sp.Limit(1 / whole, whole, sp.oo), 0)]),
+    case("one name", "ϵ > 0", sp.Symbol("ε") > 1),
+    case("another name", ell > 0, define={"ℓ": "1"}),
+    case("need not be a real", sp.Gt(sp.Symbol("z", imaginary=True) ** 2, 0, evaluate=False)),
+    case("for every pi", "f(1) == 0", define={"f(pi)": "0"}),
     case("both as an index", "ForAll(Implies(0 < t < 1, (a[t] if t % 1 == 0 else t) > 1), t)"),
     # A declaration misses its name.
     case('integer="n k"', "(n*k)**2 >= n*k", integer="nk"),

@@ -105,10 +105,10 @@ class Translator:
 
     def _name(self, symbol: Any) -> ast.expr:
         """The name for a symbol. Two different symbols may not share one."""
-        name = _written(symbol)
+        name = name_of(symbol)
         if name in self.rough:
             raise StatementError(f"a symbol is named as the float {name} is: choose another name")
-        shadows = any(_written(bound) == name and bound != symbol for bound in self._bound)
+        shadows = any(name_of(bound) == name and bound != symbol for bound in self._bound)
         if symbol in self._bound and not shadows:
             return _symbol(name)
         if shadows or self.symbols.setdefault(name, symbol) != symbol:
@@ -212,14 +212,16 @@ class Translator:
             value = Fraction(int(mantissa)) * Fraction(2) ** exponent
             is_plain = number._prec == 53 and 1e-300 < value < 1e300
             name = repr(float(value)) if is_plain else str(abs(number))
-            while name in self.symbols or self.rough.get(name, [value])[0] != value:
+            taken = {*self.symbols, *map(name_of, self._bound)}
+            while name in taken or self.rough.get(name, [value])[0] != value:
                 name += "′"  # two floats may print alike
             self.rough[name] = value, max(value / 10**9, Fraction(2) ** (exponent + 4))
             size = _symbol(name)
         return ast.UnaryOp(ast.USub(), size) if number < 0 else size
 
 
-def _written(symbol: Any) -> str:
+def name_of(symbol: Any) -> str:
+    """The name that a symbol is read as."""
     return f"{symbol.name}_{symbol.dummy_index}" if isinstance(symbol, sp.Dummy) else symbol.name
 
 
@@ -310,7 +312,8 @@ def _meanings(symbol: Any) -> list[str]:
     declared = _assumptions(symbol)
     kept: dict[str, bool] = {"real": True, **({"integer": True} if declared.get("integer") else {})}
     meanings = []
-    if declared.get("commutative") is False or (declared.get("complex") and "real" not in declared):
+    is_real = declared.get("real", not declared.get("complex"))
+    if declared.get("commutative") is False or not is_real:
         raise StatementError(f"{symbol} need not be a real number: use a plain or a real symbol")
     try:
         wanted = sp.Symbol("x", **(declared | {"real": declared.get("real", True)})).assumptions0

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...kernel.formulas import OMEGA
 from ...kernel.terms import INTEGER, OUTCOME, REAL, Function, Sort, Term, private, variable
-from .averaging import averages_over_more, held_parameters, is_given_a_mean
+from .averaging import Passage, outside
 from .instances import free_in
 from .names import (
     CONSTANTS,
@@ -20,7 +20,7 @@ from .names import (
     Sorts,
     Variable,
     has_a_random_variable,
-    outcomes,
+    is_random_variable,
 )
 from .reader import Reader
 
@@ -102,12 +102,6 @@ def _argument(
             f"the parameter {name} is listed under integer=, and this need not be one: "
             "give it that sort, or give the parameter another name"
         )
-    if name in phrase.held and outcomes(term):
-        raise phrase.error(
-            f"{name} is given a random value, which a mean here would average over too: "
-            "write it as a parameter under random= if that is meant, or use given= to "
-            "hold it still"
-        )
     return term
 
 
@@ -141,18 +135,11 @@ def _expanded(
         raise phrase.error("a definition cannot use itself: define a sequence by Recursion")
     if isinstance(definition.head.tree, ast.Subscript):
         args = [*(replace(arg, is_index=True) for arg in args[:count]), *args[count:]]
-    names = dict(zip(definition.parameters, args, strict=False))
     sorts = reader.declared if definition.shares_sorts else definition.sorts
     bound = {name for name, meaning in phrase.names.items() if not _is_just(name, meaning)}
-    body = Phrase(definition.body.tree, definition.body, sorts, names)
+    body = Phrase(definition.body.tree, definition.body, sorts)
     body = replace(body, within=phrase.within | {definition.name}, hidden=phrase.hidden | bound)
-    held = held_parameters(definition, reader.definitions, reader.sorts)
-    more = args[count:]  # for a body that is itself a function
-    is_opaque = is_given_a_mean(body, reader.definitions)  # any part may then end up in a mean
-    if (more or is_opaque) and averages_over_more(body, names, reader.definitions, reader.sorts):
-        more = list(map(_held, more))
-        held |= names.keys() - reader.sorts.random - sorts.random if is_opaque else set()
-    term = reader.read(replace(body, held=held), more)
+    term = _called(reader, body, definition.parameters, args, definition.sorts.random)
     _require_declared_sort(reader, definition, term)
     return term
 
@@ -192,8 +179,9 @@ def _variable(reader: Reader, phrase: Phrase, known: Variable, args: Sequence[Ph
             sort = Function(REAL if domain == INTEGER and not arg.is_index else domain, sort)
         sort = Function(OUTCOME, sort) if name in sorts.random else sort
         known.term = private(sort) if known.bound else variable(name, sort)
-    term = known.term
-    term = term(OMEGA) if isinstance(term.sort, Function) and term.sort.domain == OUTCOME else term
+    if is_random_variable(term := known.term):
+        term = term(OMEGA)
+        reader.routes.add(frozenset())
     for arg in args:
         if not isinstance(term.sort, Function):
             raise phrase.error(f"{name} has fewer indices or arguments elsewhere: use one form")
@@ -210,12 +198,26 @@ def _variable(reader: Reader, phrase: Phrase, known: Variable, args: Sequence[Ph
 def applied_lambda(
     reader: Reader, phrase: Phrase, body: ast.expr, parameters: list[str], args: Sequence[Phrase]
 ) -> Term:
-    inner = phrase.part(body).binding(dict(zip(parameters, args, strict=False)))
-    outer = {name for name, meaning in phrase.names.items() if isinstance(meaning, Phrase)}
-    sorts = reader.sorts | phrase.sorts
-    if averages_over_more(inner, parameters, reader.definitions, sorts, outer):
-        inner = replace(inner, held=inner.held | ({*parameters} - reader.sorts.random))
-    return reader.read(inner, args[len(parameters) :])
+    return _called(reader, phrase.part(body), parameters, args)
+
+
+def _called(
+    reader: Reader,
+    body: Phrase,
+    parameters: Sequence[str],
+    args: Sequence[Phrase],
+    random: frozenset[str] = frozenset(),
+) -> Term:
+    """`body` with `args` for its parameters. Any more are for a body that is itself a function."""
+    call, count, random = object(), len(parameters), random | reader.sorts.random
+    names = [*parameters, *["an argument"] * len(args[count:])]
+    passed = [
+        replace(arg, route=arg.route | {Passage(call, name, name in random)})
+        for name, arg in zip(names, args, strict=True)
+    ]
+    term = reader.read(body.binding(dict(zip(parameters, passed, strict=False))), passed[count:])
+    reader.routes = outside(call, reader.routes)
+    return term
 
 
 def _false_index(phrase: Phrase, name: str) -> str:
@@ -232,13 +234,6 @@ def _lost_sort(name: str, own: Sorts, outer: Sorts) -> str:
     """A keyword under which a definition lists a name, though its statement does not."""
     lost = (k for k in KEYWORDS if name in getattr(own, k) and name not in getattr(outer, k))
     return next(lost, "")
-
-
-def _held(arg: Phrase) -> Phrase:
-    """The same argument, which is refused if its value is random."""
-    name = "this argument"
-    node = ast.copy_location(ast.Name(name), arg.node)
-    return replace(arg, node=node, names={name: arg}, held=frozenset([name]))
 
 
 def _is_just(name: str, meaning: Any) -> bool:

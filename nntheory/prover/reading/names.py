@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 from ...kernel.formulas import INFINITY
 from ...kernel.terms import INTEGER, OUTCOME, POINT, REAL, VECTOR, Function, Term, make
+from .averaging import Route
 from .source import Source, StatementError, parse
 
 Names: TypeAlias = str | Iterable[str]
@@ -136,11 +137,10 @@ class Phrase:
     is_index: bool = False
     within: frozenset[str] = frozenset()  # the definitions being expanded around it
     hidden: frozenset[str] = frozenset()  # the names that are bound around those definitions
-    held: frozenset[str] = frozenset()  # the parameters that may not be given a random value
+    route: Route = frozenset()  # the arguments that this whole phrase is passed as
 
     def part(self, node: ast.expr, is_index: bool = False) -> Phrase:
-        around = self.within, self.hidden, self.held
-        return Phrase(node, self.source, self.sorts, self.names, is_index, *around)
+        return Phrase(node, self.source, self.sorts, self.names, is_index, self.within, self.hidden)
 
     def binding(self, names: Mapping[str, Any]) -> Phrase:
         return replace(self, names={**self.names, **names})

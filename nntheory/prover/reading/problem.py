@@ -97,7 +97,8 @@ class Problem:
             self.given[:0] = self._translator.hypotheses(self.sorts)
         self.definitions = tuple(definitions)
         own = [definition.body for definition in definitions if definition.shares_sorts]
-        require_distinct_names([*self.parts, *self.given, *own, *(d.head for d in definitions)])
+        heads = (definition.head for definition in definitions)
+        require_distinct_names([*self.parts, *self.given, *own, *heads], self.symbols)
         for source in (*self.parts, *self.given, *own):
             if source.text and (
                 twice := names_in(source.tree) & CONSTANTS.keys() & {*self.symbols}

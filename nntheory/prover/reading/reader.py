@@ -37,6 +37,7 @@ from ...kernel.terms import (
     private,
 )
 from ..tactics import operations, subterms
+from .averaging import Route
 from .infinity import DENIED_LIMIT, UNDEFINED, doubts_convergence
 from .names import CONSTANTS, Definition, Phrase, Sorts, Variable, indices, is_a_counter, outcomes
 from .source import Source, StatementError
@@ -75,7 +76,8 @@ class Reader:
         self._first_pass = self._postponed = False
         self._unsorted: list[Variable] = []
         self._steps = 0
-        self._read: dict[Phrase, Term] = {}
+        self._read: dict[Phrase, tuple[Term, set[Route]]] = {}
+        self.routes: set[Route] = set()  # of the random variables so far in the phrase being read
         self._doubts: list[StatementError] = []
         self._doubts_by_source: dict[Source, list[StatementError]] = {}
 
@@ -116,7 +118,7 @@ class Reader:
 
     def term(self, source: Source, wanted: Sort | None = None) -> Term:
         """`source` as a term. If a function is `wanted`, it may be a name or a lambda."""
-        self._steps, self._read = 0, {}
+        self._steps, self._read, self.routes = 0, {}, set()
         self._doubts = self._doubts_by_source[source] = []
         phrase = Phrase(source.tree, source, self.sorts)
         try:
@@ -263,18 +265,25 @@ class Reader:
 
     def read(self, phrase: Phrase, args: Sequence[Phrase] = ()) -> Term:
         """The value of `phrase` applied to `args`."""
-        if not args and phrase in self._read:
-            return self._read[phrase]
+        if args or (found := self._read.get(phrase)) is None:
+            found = self._with_routes(phrase, args)
+        if not args:
+            self._read[phrase] = found
+        self.routes |= found[1]
+        return found[0]
+
+    def _with_routes(self, phrase: Phrase, args: Sequence[Phrase]) -> tuple[Term, set[Route]]:
         self._steps += 1
         if self._steps > _MOST_STEPS:
             raise StatementError("the statement is too large once its definitions are expanded")
+        around, self.routes = self.routes, set()
         try:
             term = self._applied(phrase, args)
         except KernelError:
             raise phrase.error("the sorts of these parts do not fit together") from None
-        if not args:
-            self._read[phrase] = term
-        return term
+        finally:
+            inside, self.routes = self.routes, around
+        return term, {route | phrase.route for route in inside if outcomes(term)}
 
     def _applied(self, phrase: Phrase, args: Sequence[Phrase]) -> Term:
         """Read a name, an index, a call or a lambda, applied to `args`."""

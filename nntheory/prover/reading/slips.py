@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -13,9 +13,8 @@ from ...kernel.statements import Statement
 from ...kernel.terms import Term
 from ...printable import printable
 from ..tactics import subterms
-from .averaging import reaches
 from .instances import bound_in, names_in
-from .names import Definition, Sorts, is_random_variable
+from .names import CONSTANTS, Definition, Sorts, is_random_variable
 from .reader import Reader
 from .senses import OF_CHANCE
 from .source import Source, StatementError
@@ -35,6 +34,9 @@ class Problem(Protocol):
 
     @property
     def definitions_used(self) -> list[Definition]: ...
+
+    @property
+    def symbol_sorts(self) -> Sorts: ...
 
     @property
     def symbols(self) -> dict[str, Any]: ...
@@ -110,10 +112,11 @@ def _respelt(problem: Problem) -> Iterator[str]:
         if name in written and name in problem.reader.words and name in problem.sorts.function:
             yield f"{name} is a known function in text: give SymPy's function another name"
         other = unicodedata.normalize("NFKC", name)
-        if other not in problem.symbols and (
-            other in problem.reader.variables or other in problem.sorts
-        ):
+        in_text = other in written or other in problem.sorts or other in problem.reader.definitions
+        if other != name and in_text:
             yield f"text and keywords read {name} as {other}: give the symbol another name"
+    for name in written & problem.symbol_sorts.integer - problem.symbols.keys():
+        yield f"{name} is an integer only inside SymPy's limit: give one of the two another name"
 
 
 def _for_one_value(problem: Problem) -> Iterator[str]:
@@ -162,14 +165,25 @@ def _values_as_definitions(problem: Problem) -> Iterator[str]:
     reader = problem.reader
     for definition in problem.definitions:
         body = definition.body.tree
-        unused = {p for p in definition.parameters if not reaches(body, [p], reader.definitions)}
+        unused = {p for p in definition.parameters if not _reaches(body, p, reader.definitions)}
         is_word = definition.name in reader.words and isinstance(definition.head.tree, ast.Call)
-        is_free = definition.shares_sorts and not unused.isdisjoint(reader.variables)
+        is_free = definition.shares_sorts and not unused.isdisjoint([*reader.variables, *CONSTANTS])
         if unused and (is_word or is_free or definition.name in problem.sorts.function):
             yield (
                 f"this would define {definition.name} for every {min(unused)}: "
                 f"write {printable(str(definition.head))} == … as a hypothesis"
             )
+
+
+def _reaches(tree: ast.expr, name: str, definitions: Mapping[str, Definition]) -> bool:
+    """Whether `tree` has the name, itself or in a definition that it uses."""
+    seen: set[str] = set()
+    names = names_in(tree)
+    while names and name not in names:
+        seen |= names
+        bodies = (definitions[used].body.tree for used in names if used in definitions)
+        names = set().union(*map(names_in, bodies)) - seen
+    return bool(names)
 
 
 def _constants_as_names(problem: Problem) -> Iterator[str]:

@@ -140,9 +140,9 @@ def _is_a_relation(python: str) -> bool:
     return isinstance(tree, ast.Compare)
 
 
-def require_distinct_names(sources: Iterable[Source]) -> None:
-    """Python reads ℓ as l and ϕ as φ, so one problem cannot use both."""
-    spellings: dict[str, str] = {}
+def require_distinct_names(sources: Iterable[Source], symbols: Iterable[str]) -> None:
+    """Python reads ℓ as l and ϕ as φ, so one problem cannot use both, in text or as a symbol."""
+    spellings = {name: name for name in symbols}
     for name in re.findall(r"\w+", " ".join(source.text for source in sources)):
         if (other := spellings.setdefault(unicodedata.normalize("NFKC", name), name)) != name:
             raise StatementError(f"{other} and {name} would be read as one name: write another")

@@ -23,6 +23,7 @@ from ...kernel.terms import (
     Term,
     make,
 )
+from .averaging import captured
 from .binders import binder, extreme, limit_of
 from .chance import LAWS, covariance, expectation, fresh, independent, law, probability, variance
 from .infinity import UNDEFINED
@@ -71,6 +72,8 @@ _FUNCTIONS: dict[str, Callable[..., Term]] = {
     "KroneckerDelta": lambda x, y: indicator(equal(x, y)),
 }
 WORDS: dict[str, Word] = {}
+# A law, or a statement of independence, takes in all outcomes as a mean does.
+_AVERAGING = frozenset(["E", "P", "Var", "Cov", "Independent", "IID", *LAWS])
 
 
 def _word(name: str, usage: str, read: Callable[..., Term]) -> None:
@@ -84,7 +87,14 @@ def _word(name: str, usage: str, read: Callable[..., Term]) -> None:
             signature.bind(reader, whole, *args, **keywords)
         except TypeError:
             raise whole.error(f"write {name}({usage})") from None
-        return read(reader, whole, *args, **keywords)
+        term = read(reader, whole, *args, **keywords)
+        if name in _AVERAGING and (parameters := captured(reader.routes)):
+            raise whole.error(
+                f"{parameters[0]} is given a random value, which a mean here would average over "
+                "too: write it as a parameter under random= if that is meant, or use given= to "
+                "hold it still"
+            )
+        return term
 
     WORDS[name] = word
 
