@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
 
 from .algebra import normal
 from .formulas import (
@@ -31,7 +31,7 @@ from .formulas import (
     unequal,
     whole,
 )
-from .terms import BOOLEAN, INTEGER, OUTCOME, RANGED, Term, abstract, make
+from .terms import BOOLEAN, INTEGER, OUTCOME, RANGED, Function, Term, abstract, make
 from .theorem import Theorem, require
 from .totals import finite
 
@@ -80,6 +80,13 @@ def _in_the_tail(limit: Term, condition: Callable[[Term], Term]) -> Term:
     return all_of(*map(of, limit.args))
 
 
+def _functions(term: Term) -> list[Term]:
+    """The functions that `term` is, or takes as a whole. f(x) takes only a value of f."""
+    parts = term.args[1:] if term.op == "apply" else term.args
+    whole = [part for part in parts if isinstance(part.sort, Function) and part.args]
+    return [term] if term.op == "lambda" else whole
+
+
 @dataclass(frozen=True)
 class Reading:
     """Where terms are defined and formulas are true.
@@ -93,20 +100,22 @@ class Reading:
     assumed: bool = False
     countable: bool = True
 
-    def _under(self, f: Term) -> Reading:
-        return Reading(self.assumed, self.countable and f.sort.domain == INTEGER)
+    def _under(self, term: Term) -> Reading:
+        """The reading inside the binders of `term`. That of an outcome shows in what it binds."""
+        sorts = {f.sort.domain for f in _functions(term)}
+        return Reading(self.assumed, self.countable and sorts <= {INTEGER, OUTCOME})
 
     def _has_many_null_sets(self, term: Term) -> bool:
-        """Whether a mean or a law ignores a null set for each of uncountably many values."""
-        random = [arg for arg in term.args if arg.op == "lambda" and arg.value == OUTCOME]
-        nested = any(x.sort == OUTCOME for arg in random for x in arg.variables)
-        return nested or (bool(random) and not self.countable)
+        """Whether `term` ignores a null set, of outcomes or reals, for uncountably many values."""
+        if term.op != "integral" and all(f.sort.domain != OUTCOME for f in _functions(term)):
+            return False
+        is_random = any(x.sort == OUTCOME for f in _functions(term) for x in f.variables)
+        return is_random or (term.op != "integral" and not self.countable)
 
     @lru_cache(maxsize=1 << 14)  # noqa: B019 (there are four readings in all)
     def means_are_finite(self, term: Term) -> Term:
         """Each mean that `term` mentions is finite. An undefined condition or range admits none."""
-        functions = (arg for arg in (term, *term.args) if arg.op == "lambda")
-        inner = reduce(Reading._under, (f for f in functions if f.value != OUTCOME), self)
+        inner = self._under(term)
         if term.op in ("limit", "tends"):
             return _in_the_tail(term, inner.means_are_finite)
 
@@ -114,7 +123,7 @@ class Reading:
             found = inner.means_are_finite(part)
             if not (self.assumed and self._has_many_null_sets(term)):
                 return found
-            # What depends on the outcome that `term` binds is known only almost surely.
+            # What depends on the name that `term` binds is known only outside that null set.
             return all_of(*(p for p in _conjuncts(found) if p.variables <= term.variables))
 
         inside = throughout(term, of)
@@ -148,7 +157,7 @@ class Reading:
         own = domain(term)
         own = TRUE if normal(own) is TRUE else own
         if op in ("limit", "tends"):
-            return all_of(_in_the_tail(term, self._under(term.args[0]).defined), own)
+            return all_of(_in_the_tail(term, self._under(term).defined), own)
         if op in ("sum", "integral"):
             own = finite(term)
             if self.assumed and own is not TRUE:  # it might converge only conditionally
@@ -157,7 +166,7 @@ class Reading:
                 own = implies(signs, own)
         if self.assumed and (op in ("integral", "mutual") or self._has_many_null_sets(term)):
             return own
-        return all_of(throughout(term, self.defined), own)
+        return all_of(throughout(term, self._under(term).defined), own)
 
     def holds(self, formula: Term, truth: bool = True) -> Term:
         """Where `formula` is defined and has this truth value."""
@@ -175,9 +184,9 @@ class Reading:
                 return implies(negate(self.holds(args[0], False)), self.holds(args[1]))
             return all_of(self.holds(args[0]), self.holds(args[1], False))
         if op in ("forall", "exists"):
-            (f,) = args
+            (f,), under = args, self._under(formula)
             quantify = for_all if (op == "forall") == truth else exists
-            return quantify(f.sort.domain, lambda x: self._under(f).holds(f(x), truth), f.hint)
+            return quantify(f.sort.domain, lambda x: under.holds(f(x), truth), f.hint)
         return all_of(self.defined(formula), formula if truth else negate(formula))
 
     def supposed(self, formula: Term, truth: bool = True) -> Term:
@@ -200,7 +209,8 @@ class Reading:
                 join = any_of if op == "or" and truth else all_of
                 return join(*(self.supposed(part, truth) for part in parts))
             case (("forall" | "exists") as op, f):
-                quantify, under = for_all if op == "forall" and truth else exists, self._under(f)
+                quantify = for_all if op == "forall" and truth else exists
+                under = self._under(formula)
                 return quantify(f.sort.domain, lambda x: under.supposed(f(x), truth), f.hint)
         return self.holds(formula, truth)
 

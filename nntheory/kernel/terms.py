@@ -161,6 +161,16 @@ _SIGNATURES: dict[str, tuple[tuple[Any, ...], Sort]] = {
 }
 
 
+_OF_LAWS = ("tuple", "independent", "mutual", "same_law", "conditional")
+
+
+def is_countably_indexed(sort: Sort) -> bool:
+    """Only such random values have a law here. That of a function F of a real does not fix F(U)."""
+    if not isinstance(sort, Function):
+        return True
+    return sort.domain in (INTEGER, OUTCOME) and is_countably_indexed(sort.result)
+
+
 def _result(op: str, args: Sequence[Term]) -> Sort | None:
     """The sort of `op` on `args`, or None if it does not apply to them."""
     sorts = [arg.sort for arg in args]
@@ -173,6 +183,8 @@ def _result(op: str, args: Sequence[Term]) -> Sort | None:
         keeps_integers = natural_power or op in ("add", "mul", "min", "max", "abs")
         return INTEGER if keeps_integers and set(sorts) == {INTEGER} else result
     random = all(isinstance(s, Function) and s.domain == OUTCOME for s in sorts)
+    if op in _OF_LAWS and not all(map(is_countably_indexed, sorts)):
+        return None
     match op, *sorts:
         case "equal", str(a), str(b) if a not in (TUPLE, INFINITE) and (fits(a, b) or fits(b, a)):
             return BOOLEAN

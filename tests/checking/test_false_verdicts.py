@@ -30,6 +30,7 @@ from nntheory.checking import (
 )
 from nntheory.kernel.formulas import TRUE
 from nntheory.kernel.statements import LENIENT
+from nntheory.kernel.terms import REAL, function, make
 from nntheory.prover.derivation import StepFailed, proved
 from nntheory.prover.reading.names import Definition
 from nntheory.prover.reading.problem import Problem
@@ -534,11 +535,13 @@ def test_a_real_part_does_not_make_its_argument_real():
         "ForAll(E(E(Indicator(X == t)*Fresh(Y))) == 0, t)",
         "ForAll(P(E(Indicator(X == t)*Fresh(Y)) == 0) == 1, t)",
         "Integral(E(E(Indicator(X == t)*Fresh(Y))), (t, 0, 1)) == 0",
+        "E(Integral(E(Indicator(X == t)*Fresh(Y)), (t, 0, 1))) == 0",
+        "ForAll(Independent(E(Indicator(X == t)*Fresh(Y)) + 0*i, (i, 1, 2)), t)",
     ],
 )
 def test_a_mean_is_not_finite_on_each_of_uncountably_many_null_sets(hypothesis):
     """Y = 1/X meets the hypotheses, and has no mean."""
-    at_X = Apply("ForAll(E(Indicator(X == t)*Fresh(Y)) < oo, t)", "X")
+    at_X = Apply("ForAll(Implies(0 < t < 1, E(Indicator(X == t)*Fresh(Y)) < oo), t)", "X")
     proof = Proof(Cases({"X >= 0": [at_X], "X < 0": [at_X]}), seconds=SECONDS)
     found = claim("E(abs(Y)) < oo", ["Uniform(X, 0, 1)", hypothesis], proof, random="X Y").check()
     assert found.status == "undecided"
@@ -602,3 +605,9 @@ P, Q = sp.Dummy("p"), sp.Dummy("p")
 def test_each_key_of_a_certificate_names_a_term_of_its_own(statement, certificate, measured):
     found = claim(statement, (), certificate, measured=measured).check()
     assert found.status == "undecided" and re.search("twice|takes no value", found.reason)
+
+
+def test_a_function_of_a_real_is_not_defined_at_every_outcome():
+    (hypothesis,) = Problem("c > 0", "ForAll(E(log(abs(X - t))) < 5, t)", random="X").hypotheses
+    mean_at = function(REAL, lambda s: hypothesis.args[0](s).args[0])
+    assert LENIENT.defined(make("finite", mean_at)) is TRUE

@@ -55,6 +55,13 @@ REFUSED = [
         random="X",
         define={"A(h, u)": "h(u)", "H(Z)": "lambda s: P(Z <= s)"},
     ),
+    case(
+        "whole function",
+        "E(F(U)) == E(m(U))",
+        *("Independent(F, U)", "Uniform(U, 0, 1)", "ForAll(E(F(t)) == m(t), t)"),
+        random="F U",
+        function="F m",
+    ),
     # Text and SymPy agree on what a name is.
     case("only inside", ["n**2 >= n", sp.Eq(sp.Limit(1 / whole, whole, sp.oo), 0)]),
     case("one name", "ϵ > 0", sp.Symbol("ε") > 1),

@@ -29,6 +29,7 @@ from ...kernel.terms import (
     Term,
     abstract,
     function,
+    is_countably_indexed,
     make,
     number,
     private,
@@ -70,6 +71,11 @@ def _must_be_random(
 ) -> Term:
     """A mean with no random name, and not just `constants`, nearly always lacks a `random=`."""
     _require_no_other_draw(phrase, value, OMEGA)
+    if not is_countably_indexed(value.sort):
+        raise phrase.error(
+            "the law of a whole function does not settle its value at a random point: "
+            "write some of its values, or use a sequence"
+        )
     random = phrase.sorts.random | reader.sorts.random
     plain = constants if random else constants[:1]
     if all(name.value in plain for name in value.variables) or has_a_random_variable(value):
