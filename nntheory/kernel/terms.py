@@ -66,6 +66,8 @@ class Term:
         return self.digest
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self.op == "variable" and type(self.value) is not str:
+            raise KernelError("a private variable would not be fresh in another process")
         return _node, (self.op, self.args, self.value, self.sort, self.hint)
 
     def __repr__(self) -> str:
@@ -168,7 +170,14 @@ def is_countably_indexed(sort: Sort) -> bool:
     """Only such random values have a law here. That of a function F of a real does not fix F(U)."""
     if not isinstance(sort, Function):
         return True
-    return sort.domain in (INTEGER, OUTCOME) and is_countably_indexed(sort.result)
+    return sort.domain == INTEGER and is_countably_indexed(sort.result)
+
+
+def _values(op: str, sort: Sort) -> Sort:
+    """The sort of the random values in an argument of a law."""
+    for _ in range({"tuple": 0, "mutual": 2}.get(op, 1)):
+        sort = sort.result if isinstance(sort, Function) else sort
+    return sort
 
 
 def _result(op: str, args: Sequence[Term]) -> Sort | None:
@@ -183,7 +192,7 @@ def _result(op: str, args: Sequence[Term]) -> Sort | None:
         keeps_integers = natural_power or op in ("add", "mul", "min", "max", "abs")
         return INTEGER if keeps_integers and set(sorts) == {INTEGER} else result
     random = all(isinstance(s, Function) and s.domain == OUTCOME for s in sorts)
-    if op in _OF_LAWS and not all(map(is_countably_indexed, sorts)):
+    if op in _OF_LAWS and not all(is_countably_indexed(_values(op, sort)) for sort in sorts):
         return None
     match op, *sorts:
         case "equal", str(a), str(b) if a not in (TUPLE, INFINITE) and (fits(a, b) or fits(b, a)):

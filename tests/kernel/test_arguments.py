@@ -1,11 +1,12 @@
 """Arguments that look right to a rule, and would make it give a falsehood."""
 
 import itertools
+import pickle
 from fractions import Fraction
 
 import pytest
 
-from nntheory.kernel import independence, logic, totals
+from nntheory.kernel import independence, logic, terms, totals
 from nntheory.kernel.formulas import FALSE, INFINITY, MINUS_INFINITY, TRUE, equal
 from nntheory.kernel.models import Model
 from nntheory.kernel.statements import Statement
@@ -60,3 +61,19 @@ def test_a_python_function_is_not_a_term():
 def test_hypotheses_that_can_be_read_once_are_kept():
     x = variable("x")
     assert not Model({x: number(-1)}).refutes(Statement(x >= 0, iter([x > 0])))
+
+
+@pytest.mark.parametrize("index", [terms.REAL, terms.OUTCOME, terms.POINT])
+@pytest.mark.parametrize("op", ["independent", "same_law"])
+def test_a_function_on_an_uncountable_sort_has_no_law(op, index):
+    def random(sort):
+        return terms.variable("F", terms.Function(terms.OUTCOME, terms.Function(sort, terms.REAL)))
+
+    assert terms.make(op, *[random(terms.INTEGER)] * 2).sort == terms.BOOLEAN
+    with pytest.raises(terms.KernelError):
+        terms.make(op, *[random(index)] * 2)
+
+
+def test_a_private_variable_stays_in_its_process():
+    with pytest.raises(terms.KernelError, match="fresh"):
+        pickle.dumps(terms.private(terms.REAL) + 1)
