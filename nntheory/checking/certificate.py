@@ -9,12 +9,13 @@ from typing import Any
 import sympy as sp
 
 from ..kernel import statements
-from ..kernel.formulas import between, negate
-from ..kernel.terms import INTEGER, Term, substitute, variable
+from ..kernel.formulas import OMEGA, between, negate
+from ..kernel.terms import INTEGER, REAL, Term, fits, substitute, variable
 from ..prover.decide import Outcome, certify, follow
 from ..prover.derivation import Script
 from ..prover.reading.instances import names_in
 from ..prover.reading.source import StatementError
+from ..prover.tactics import operations, subterms
 from ..prover.worker import call
 from ..symbolic.exact import exact
 from ..symbolic.printing import tex
@@ -99,7 +100,7 @@ class Certificate(Evidence):
                 if "contradict each other" in outcome.reason and len(observed) > 1:
                     break
                 if outcome.status == Status.REFUTED and _has_a_measurement(statement, box):
-                    reason = "it fails in the box, at a value that a defined name may never take"
+                    reason = "it fails in the box, at a value that a measured term may never take"
                     return Finding(status=Status.UNDECIDED, reason=reason)
                 if outcome.status in (Status.REFUTED, Status.UNDECIDED):
                     fields = fields_of(outcome, statement.problem)
@@ -137,19 +138,24 @@ def _has_a_measurement(statement: Statement, symbols: Iterable[Any]) -> bool:
 
 
 def _is_a_measurement(statement: Statement, symbol: Any) -> bool:
-    """Whether a symbol stands for a compound term. An entry such as a[1] is free, as a name is."""
-    if (term := statement.term_of(symbol)) is None or term.op == "variable":
-        return False
-    text = dict(statement.measured).get(symbol, str(symbol))
-    is_entry = text.replace("(", "[").partition("[")[0] in statement.problem.reader.variables
-    return not (is_entry and term.op == "apply")
+    """Whether a symbol stands for more than arithmetic, so that its value is taken on trust."""
+    return (term := statement.term_of(symbol)) is not None and not _is_arithmetic(term)
+
+
+def _is_arithmetic(term: Term) -> bool:
+    return "lambda" not in operations(term) and OMEGA not in term.variables
 
 
 def _can_happen(statement: Statement, index: int, seen: Readings) -> bool:
-    """Whether all the hypotheses can hold where a part fails. A measurement is taken on trust."""
-    if _has_a_measurement(statement, seen):
-        return True
+    """Whether the hypotheses can hold where a part fails.
+
+    Whoever measured a term of that part has met those that are more than arithmetic.
+    """
     claim = _instance(statement, index, seen, {}, with_hypotheses=True)
+    parts = subterms(statement.problem.conclusions[index], True)
+    if _has_a_measurement(statement, (key for key in seen if statement.term_of(key) in parts)):
+        pieces = (p for h in claim.hypotheses for p in (h.args if h.op == "and" else [h]))
+        claim = replace(claim, hypotheses=tuple(filter(_is_arithmetic, pieces)))
     return _decided(claim).status == Status.REFUTED
 
 
@@ -172,7 +178,7 @@ def _instance(
         low, high = ends[symbol]
         if name.sort == INTEGER and sp.ceiling(low) > high:
             raise StatementError(f"{symbol} is an integer, so it cannot be {low}")
-        # An entry such as a[1] stays, if there are hypotheses that may speak of it.
+        # A term such as a[1] stays, if there are hypotheses that may speak of it.
         is_opaque = _is_a_measurement(statement, symbol) or not with_hypotheses
         if name.op != "variable" and is_opaque:  # such as a chance, which the caller has enclosed
             if str(symbol) in problem.reader.variables:
@@ -194,6 +200,8 @@ def _terms_named(statement: Statement, symbols: Iterable[Any]) -> dict[Term, Any
         if (term := statement.term_of(symbol)) is None:
             if str(symbol) in written:
                 raise StatementError(f"{symbol} is a constant or is bound, so it takes no value")
+        elif not fits(term.sort, REAL):
+            raise StatementError(f"{symbol} is not a number in the statement")
         elif term in found or str(symbol) in map(str, found.values()):
             raise StatementError(f"{symbol} is given a value twice")
         else:

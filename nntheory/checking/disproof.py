@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..prover.reading.problem import InnerProblem
+from ..prover.reading.source import StatementError
 from .evidence import Evidence, Finding, Run
 from .proof import Proof
 from .scope import Step
@@ -41,7 +42,10 @@ class Disproof(Evidence):
         if after.conclusions != before.conclusions or {*before.hypotheses} - {*after.hypotheses}:
             reason = "the Disproof's given= changes the sort of a name in the statement"
             return Finding(status=Status.UNDECIDED, reason=reason)
-        found = self.proof.examine(self.denial(statement), run)
+        try:
+            found = self.proof.examine(self.denial(statement), run)
+        except StatementError as error:
+            return Finding(status=Status.UNDECIDED, reason=f"its denial cannot be read: {error}")
         if found.status not in (Status.PROVED, Status.CERTIFIED):
             return Finding(status=Status.UNDECIDED, reason=f"its denial is {found.headline}")
         cases = " and ".join(map(str, self.given)) or "its hypotheses hold"

@@ -444,8 +444,10 @@ def test_a_let_holds_its_argument_still_too():
 
 
 def test_a_box_does_not_refute_at_a_value_that_a_definition_never_takes():
-    found = claim("m >= 0", (), Certificate(box={"m": (-1, 1)}), define={"m": "x**2"}).check()
-    assert found.status == "undecided"
+    box = Certificate(box={"m": (-1, 1)})
+    assert claim("m >= 0", (), box, define={"m": "x**2"}).check().status == "certified"
+    mean = claim("m >= 0", (), box, define={"m": "E(X**2)"}, random="X")
+    assert mean.check().status == "undecided"
 
 
 def test_a_certificate_lists_only_the_points_that_it_checked():
@@ -611,3 +613,18 @@ def test_a_function_of_a_real_is_not_defined_at_every_outcome():
     (hypothesis,) = Problem("c > 0", "ForAll(E(log(abs(X - t))) < 5, t)", random="X").hypotheses
     mean_at = function(REAL, lambda s: hypothesis.args[0](s).args[0])
     assert LENIENT.defined(make("finite", mean_at)) is TRUE
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "at"),
+    [
+        ("m <= 2", "x + y**2 <= 1", {"x": 2, "m": 4}),
+        ("m <= 2", "x + y**2 <= 1", {"m": 4}),
+        ("x <= 1", "x + y**2 <= 1", {"x": 2, "exp(y)": 1}),
+        ("x <= 1 or E(X) > 0", "x + y**2 <= 1", {"x": 2, "E(X)": 0}),
+        ("ℓ[1] < 1", "ForAll(ℓ[i] < 0, i)", {"ℓ[1]": 2}),
+    ],
+)
+def test_a_certificate_refutes_only_where_the_hypotheses_can_hold(statement, given, at):
+    found = claim(statement, given, Certificate(at=[at]), define={"m": "2*x"}, random="X").check()
+    assert "hypotheses were not seen to hold" in found.reason

@@ -62,7 +62,18 @@ REFUSED = [
         random="F U",
         function="F m",
     ),
+    case("random value", "F(abs, abs(X)) == 1", random="X", define={"F(g, t)": "P(g(X) <= t)"}),
+    case("random value", "A(lambda x: abs(x - X)) == 0", random="X", define={"A(g)": "E(g(X))"}),
+    case("random value", "F(X) == 1", random="X", define={"F(t)": "P(Fresh(X - t) <= 0)"}),
+    case("usual e", "Q(2) == exp(2)", "E(e) == 0", random="e", define=Definition("Q(x)", "e**x")),
+    case("usual log", "g == 0", "log(2) > 0", function="log", define=Definition("g", "log(1)")),
     # Text and SymPy agree on what a name is.
+    case(
+        "only inside",
+        "g",
+        sp.Eq(sp.Limit(1 / whole, whole, sp.oo), 0),
+        define=Definition("g", "n**2 >= n"),
+    ),
     case("only inside", ["n**2 >= n", sp.Eq(sp.Limit(1 / whole, whole, sp.oo), 0)]),
     case("one name", "ϵ > 0", sp.Symbol("ε") > 1),
     case("another name", ell > 0, define={"ℓ": "1"}),
@@ -195,6 +206,8 @@ REFUSED = [
 ]  # fmt: skip
 
 VERDICTS = [
+    case("refuted", "F(X) == 1", random="X", define={"F(t)": "P(Fresh(X) <= t)"}),
+    case("proved", "A(abs) >= 0", random="X", define={"A(g)": "E(g(X))"}),
     # A claim of finiteness does not assume it.
     case("undecided", "0 <= E(X**2) < oo", random="X"),
     case("undecided", ["Var(X) >= 0", "E(abs(X)) < oo"], random="X"),

@@ -17,10 +17,11 @@ class Passage(NamedTuple):
 
     call: object
     parameter: str
-    is_declared_random: bool = False
+    is_harmless: bool = False  # as a parameter is that is declared random
 
 
 Route = frozenset[Passage]
+FRESH = Passage(object(), "", is_harmless=True)  # the argument of Fresh
 
 
 def outside(call: object, routes: Iterable[Route]) -> set[Route]:
@@ -30,9 +31,10 @@ def outside(call: object, routes: Iterable[Route]) -> set[Route]:
 
 def captured(routes: set[Route]) -> list[str]:
     """The parameters whose random values meet, in one mean, a random variable from elsewhere."""
+    routes = {route for route in routes if FRESH in route} or routes  # the rest are held still
     return sorted(
         passage.parameter
         for passage in frozenset().union(*routes)
-        if not passage.is_declared_random
+        if not passage.is_harmless
         and not all(any(other.call is passage.call for other in route) for route in routes)
     )

@@ -35,6 +35,7 @@ from ...kernel.terms import (
     private,
     substitute,
 )
+from .averaging import FRESH
 from .binders import end_of, range_of
 from .instances import names_in
 from .names import Phrase, has_a_random_variable, is_sequence, outcomes
@@ -145,6 +146,7 @@ def fresh(reader: Reader, whole: Phrase, x: Phrase, /) -> Term:
         raise whole.error("Fresh(…) has a meaning only inside E, P, Var or Cov, in the same text")
     if outcomes(value := reader.read(x)) != {OMEGA}:
         raise whole.error("Fresh takes a random term, with no other Fresh in it")
+    reader.routes = {route | {FRESH} for route in reader.routes}
     return substitute(value, {OMEGA: outcome})
 
 

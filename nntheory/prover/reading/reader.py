@@ -10,6 +10,7 @@ import ast
 import copy
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -37,7 +38,7 @@ from ...kernel.terms import (
     private,
 )
 from ..tactics import operations, subterms
-from .averaging import Route
+from .averaging import Passage, Route
 from .infinity import DENIED_LIMIT, UNDEFINED, doubts_convergence
 from .names import CONSTANTS, Definition, Phrase, Sorts, Variable, indices, is_a_counter, outcomes
 from .source import Source, StatementError
@@ -277,13 +278,19 @@ class Reader:
         if self._steps > _MOST_STEPS:
             raise StatementError("the statement is too large once its definitions are expanded")
         around, self.routes = self.routes, set()
+        # In g(X), X does not come by the route of g.
+        applied_to = Passage(object(), "", is_harmless=True)
+        args = [
+            replace(arg, route=arg.route | {applied_to}) if phrase.route else arg for arg in args
+        ]
         try:
             term = self._applied(phrase, args)
         except KernelError:
             raise phrase.error("the sorts of these parts do not fit together") from None
         finally:
             inside, self.routes = self.routes, around
-        return term, {route | phrase.route for route in inside if outcomes(term)}
+        routes = (r - {applied_to} if applied_to in r else r | phrase.route for r in inside)
+        return term, set(routes if outcomes(term) else ())
 
     def _applied(self, phrase: Phrase, args: Sequence[Phrase]) -> Term:
         """Read a name, an index, a call or a lambda, applied to `args`."""

@@ -13,7 +13,7 @@ from ...kernel.statements import Statement
 from ...kernel.terms import Term
 from ...printable import printable
 from ..tactics import subterms
-from .instances import bound_in, names_in
+from .instances import bound_in, free_in, names_in
 from .names import CONSTANTS, Definition, Sorts, is_random_variable
 from .reader import Reader
 from .senses import OF_CHANCE
@@ -51,6 +51,7 @@ def require_no_slip(problem: Problem) -> None:
         _missed,
         _not_random,
         _respelt,
+        _taken_over,
         _for_one_value,
         _words_as_names,
         _values_as_definitions,
@@ -115,8 +116,22 @@ def _respelt(problem: Problem) -> Iterator[str]:
         in_text = other in written or other in problem.sorts or other in problem.reader.definitions
         if other != name and in_text:
             yield f"text and keywords read {name} as {other}: give the symbol another name"
+    written.update(*(free_in(definition.body.tree) for definition in problem.definitions_used))
     for name in written & problem.symbol_sorts.integer - problem.symbols.keys():
         yield f"{name} is an integer only inside SymPy's limit: give one of the two another name"
+
+
+def _taken_over(problem: Problem) -> Iterator[str]:
+    """A definition with keywords of its own was written for the usual e or log."""
+    reader = problem.reader
+    for definition in problem.definitions_used:
+        for name in sorted(free_in(definition.body.tree) - {*definition.parameters}):
+            is_own = definition.shares_sorts or name in definition.sorts
+            is_new = name in problem.sorts or (
+                name in reader.definitions and reader.definitions[name].shares_sorts
+            )
+            if is_new and not is_own and (name in CONSTANTS or name in reader.words):
+                yield f"{definition.name} uses the usual {name}: give the new one another name"
 
 
 def _for_one_value(problem: Problem) -> Iterator[str]:

@@ -23,7 +23,7 @@ from ...kernel.terms import (
     Term,
     make,
 )
-from .averaging import captured
+from .averaging import FRESH, captured
 from .binders import binder, extreme, limit_of
 from .chance import LAWS, covariance, expectation, fresh, independent, law, probability, variance
 from .infinity import UNDEFINED
@@ -88,12 +88,14 @@ def _word(name: str, usage: str, read: Callable[..., Term]) -> None:
         except TypeError:
             raise whole.error(f"write {name}({usage})") from None
         term = read(reader, whole, *args, **keywords)
-        if name in _AVERAGING and (parameters := captured(reader.routes)):
-            raise whole.error(
-                f"{parameters[0]} is given a random value, which a mean here would average over "
-                "too: write it as a parameter under random= if that is meant, or use given= to "
-                "hold it still"
-            )
+        if name in _AVERAGING:
+            if parameters := captured(reader.routes):
+                raise whole.error(
+                    f"{parameters[0]} is given a random value, which a mean here would average "
+                    "over too: list it under random= if that is meant, or hold it still by "
+                    "writing Fresh(…) around the other random terms"
+                )
+            reader.routes = {route for route in reader.routes if FRESH not in route}
         return term
 
     WORDS[name] = word
