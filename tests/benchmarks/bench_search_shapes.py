@@ -75,6 +75,8 @@ def bench_few_dimensions():
     for n, d, k in (150, 2, 1), (150, 4, 10), (600, 3, 5), (2000, 2, 1), (2000, 4, 10):
         yield search("uniform", rng.random((n, d)), "pykdtree", 1, k)
         yield on_new_tables(n, d, k)
+    for n, d, count in (2000, 2, 200), (20_000, 3, 1000):
+        yield search("uniform", rng.random((n, d)), "pykdtree", 1, queries=rng.random((count, d)))
     yield search("uniform", rng.random((200_000, 3)), "pykdtree", 2)
 
 
