@@ -24,7 +24,7 @@ from .conjecture import fields_of
 from .evidence import Evidence, Finding, Readings, Run
 from .library import script_of
 from .measurements import Random
-from .observations import Observation, applicable, as_symbol, read_all
+from .observations import Observation, applicable, by_symbol, read_all
 from .sentences import Written
 from .stated import written_name
 from .statement import Statement
@@ -87,7 +87,9 @@ class Certificate(Evidence):
 
     def _over_box(self, statement: Statement, observed: Sequence[Readings]) -> Finding:
         """Decide each part over the whole box, once for each point that gives its other names."""
-        box = {as_symbol(name): tuple(map(exact, ends)) for name, ends in self.box.items()}
+        box = {name: tuple(map(exact, ends)) for name, ends in by_symbol(self.box).items()}
+        if odd := [name for name, ends in box.items() if len(ends) != 2]:
+            raise StatementError(f"the range of {odd[0]} needs two ends")
         covers, tested = set(), []
         for seen in observed:
             if twice := seen.keys() & box.keys():
@@ -99,7 +101,10 @@ class Certificate(Evidence):
                 outcome = _decided(claim)
                 if "contradict each other" in outcome.reason and len(observed) > 1:
                     break
-                if outcome.status == Status.REFUTED and _has_a_measurement(statement, box):
+                is_enclosed = any(r.low != r.high for r in seen.values())
+                if outcome.status == Status.REFUTED and (
+                    is_enclosed or _has_a_measurement(statement, box)
+                ):
                     reason = "it fails in the box, at a value that a measured term may never take"
                     return Finding(status=Status.UNDECIDED, reason=reason)
                 if outcome.status in (Status.REFUTED, Status.UNDECIDED):
@@ -188,8 +193,9 @@ def _instance(
             values[name] = term(low)
             continue
         ranges.append(between(name, term(low), term(high)))
-    given = [substitute(h, values) for h in problem.hypotheses if with_hypotheses]
-    return statements.Statement(substitute(problem.conclusions[index], values), (*given, *ranges))
+    given = (*(problem.hypotheses if with_hypotheses else ()), *ranges)
+    conclusion, *known = (substitute(p, values) for p in (problem.conclusions[index], *given))
+    return statements.Statement(conclusion, tuple(known))
 
 
 def _terms_named(statement: Statement, symbols: Iterable[Any]) -> dict[Term, Any]:

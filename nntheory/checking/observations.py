@@ -29,7 +29,14 @@ def read_all(observations: Sequence[Observation], alpha: float) -> list[Readings
     """Readings whose intervals all hold at once, but for a chance of `alpha`."""
     intervals = sum(isinstance(v, Random) for seen in observations for v in seen.values())
     share = alpha / max(intervals, 1)
-    return [{as_symbol(key): read(v, share) for key, v in seen.items()} for seen in observations]
+    return [{key: read(v, share) for key, v in by_symbol(seen).items()} for seen in observations]
+
+
+def by_symbol(values: Observation) -> dict[sp.Basic, Any]:
+    """The same values, with a symbol for each key."""
+    if len(keyed := {as_symbol(key): value for key, value in values.items()}) < len(values):
+        raise ValueError(f"a name is given a value twice in {values}")
+    return keyed
 
 
 def as_symbol(key: Any) -> sp.Basic:

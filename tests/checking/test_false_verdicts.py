@@ -600,6 +600,7 @@ P, Q = sp.Dummy("p"), sp.Dummy("p")
         ("x > y", Certificate(at=[{P: Between(0, 1), Q: Between(2, 3)}]), {P: "x", Q: "y"}),
         ("x > 5", Certificate(at=[{"x": Between(0, 1), t: Between(2, 3)}]), {t: "x"}),
         ("x < 1", Certificate(box={"x": (0, 2), sp.Symbol("x", real=True): (0, 0.5)}), {}),
+        ("x < 5", Certificate(at=[{x: 9, "x": 1}]), {}),
         ("e*x > 2", Certificate(box={"e": (0, 1), "x": (1, 2)}), {}),
         ("l > 0", Certificate(at=[{"l": 1, "ℓ": -1}]), {}),
     ],
@@ -628,3 +629,20 @@ def test_a_function_of_a_real_is_not_defined_at_every_outcome():
 def test_a_certificate_refutes_only_where_the_hypotheses_can_hold(statement, given, at):
     found = claim(statement, given, Certificate(at=[at]), define={"m": "2*x"}, random="X").check()
     assert "hypotheses were not seen to hold" in found.reason
+
+
+@pytest.mark.parametrize(
+    ("status", "statement", "at", "box"),
+    [
+        ("undecided", "P(X > 0) <= x", {"P(X > 0)": Between(0.99, 1.01)}, {"x": (1, 2)}),
+        ("undecided", "y <= x", {"y": Between(0.99, 1.01)}, {"x": (1, 2)}),
+        ("certified", "a[n] <= 1", {"n": 1}, {"a[n]": (0, 1)}),
+        ("certified", "d <= 1", {"x": 1}, {"d": (0, 1)}),
+        ("refuted", "d <= 1", {"x": 1}, {"d": (0, 2)}),
+        ("undecided", "d >= 5", {"x": 1}, {"d": (0, 1), "y": (5, 6)}),
+    ],
+)
+def test_a_box_is_decided_at_the_values_given_beside_it(status, statement, at, box):
+    keywords = {"define": {"d": "x + y"}, "random": "X", "integer": "n"}
+    found = claim(statement, (), Certificate(at=[at], box=box), **keywords).check()
+    assert found.status == status
