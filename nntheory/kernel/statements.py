@@ -31,7 +31,7 @@ from .formulas import (
     unequal,
     whole,
 )
-from .terms import BOOLEAN, INTEGER, OUTCOME, RANGED, Function, Term, abstract, make
+from .terms import BOOLEAN, INTEGER, OUTCOME, RANGED, REAL, Function, Term, abstract, make
 from .theorem import Theorem, require
 from .totals import finite
 
@@ -87,6 +87,10 @@ def _functions(term: Term) -> list[Term]:
     return [term] if term.op == "lambda" else whole
 
 
+def _integrates(term: Term) -> bool:
+    return term.op == "integral" or (term.op == "finite" and term.args[0].sort.domain == REAL)
+
+
 @dataclass(frozen=True)
 class Reading:
     """Where terms are defined and formulas are true.
@@ -107,10 +111,10 @@ class Reading:
 
     def _has_many_null_sets(self, term: Term) -> bool:
         """Whether `term` ignores a null set, of outcomes or reals, for uncountably many values."""
-        if term.op != "integral" and all(f.sort.domain != OUTCOME for f in _functions(term)):
+        if not _integrates(term) and all(f.sort.domain != OUTCOME for f in _functions(term)):
             return False
         is_random = any(x.sort == OUTCOME for f in _functions(term) for x in f.variables)
-        return is_random or (term.op != "integral" and not self.countable)
+        return is_random or (not _integrates(term) and not self.countable)
 
     @lru_cache(maxsize=1 << 14)  # noqa: B019 (there are four readings in all)
     def means_are_finite(self, term: Term) -> Term:
@@ -164,7 +168,7 @@ class Reading:
                 f = term.args[0]
                 signs = for_all(f.value, lambda x: implies(in_range(term, x), f(x) >= 0), f.hint)
                 own = implies(signs, own)
-        if self.assumed and (op in ("integral", "mutual") or self._has_many_null_sets(term)):
+        if self.assumed and (op == "mutual" or _integrates(term) or self._has_many_null_sets(term)):
             return own
         return all_of(throughout(term, self._under(term).defined), own)
 

@@ -614,6 +614,7 @@ def test_a_function_of_a_real_is_not_defined_at_every_outcome():
     (hypothesis,) = Problem("c > 0", "ForAll(E(log(abs(X - t))) < 5, t)", random="X").hypotheses
     mean_at = function(REAL, lambda s: hypothesis.args[0](s).args[0])
     assert LENIENT.defined(make("finite", mean_at)) is TRUE
+    assert LENIENT.defined(make("finite", function(REAL, lambda s: make("log", abs(s))))) is TRUE
 
 
 @pytest.mark.parametrize(
