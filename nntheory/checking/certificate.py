@@ -88,8 +88,11 @@ class Certificate(Evidence):
     def _over_box(self, statement: Statement, observed: Sequence[Readings]) -> Finding:
         """Decide each part over the whole box, once for each point that gives its other names."""
         box = {name: tuple(map(exact, ends)) for name, ends in by_symbol(self.box).items()}
-        if odd := [name for name, ends in box.items() if len(ends) != 2]:
-            raise StatementError(f"the range of {odd[0]} needs two ends")
+        for name, ends in box.items():
+            if len(ends) != 2 or not all(end.is_number for end in ends):
+                raise StatementError(f"the range of {name} needs two numbers as its ends")
+            if statement.term_of(name) is None and not str(name).isidentifier():
+                raise StatementError(f"{name} is not a name: write a term in brackets")
         covers, tested = set(), []
         for seen in observed:
             if twice := seen.keys() & box.keys():
@@ -103,7 +106,7 @@ class Certificate(Evidence):
                     break
                 is_enclosed = any(r.low != r.high for r in seen.values())
                 if outcome.status == Status.REFUTED and (
-                    is_enclosed or _has_a_measurement(statement, box)
+                    is_enclosed or _has_a_measurement(statement, [*seen, *box])
                 ):
                     reason = "it fails in the box, at a value that a measured term may never take"
                     return Finding(status=Status.UNDECIDED, reason=reason)
@@ -154,11 +157,20 @@ def _is_arithmetic(term: Term) -> bool:
 def _can_happen(statement: Statement, index: int, seen: Readings) -> bool:
     """Whether the hypotheses can hold where a part fails.
 
-    Whoever measured a term of that part has met those that are more than arithmetic.
+    Whoever measured a term of that part has met those that are more than arithmetic. Otherwise, or
+    if it depends on where a value lies in its enclosure, only a whole counterexample will do.
     """
-    claim = _instance(statement, index, seen, {}, with_hypotheses=True)
-    parts = subterms(statement.problem.conclusions[index], True)
-    if _has_a_measurement(statement, (key for key in seen if statement.term_of(key) in parts)):
+
+    def keys_in(*formulas: Term) -> list[Any]:
+        parts = {part for formula in formulas for part in subterms(formula, True)}
+        return [key for key in seen if statement.term_of(key) in parts]
+
+    problem = statement.problem
+    on_trust = _has_a_measurement(statement, keys_in(problem.conclusions[index])) and all(
+        seen[key].low == seen[key].high for key in keys_in(*problem.hypotheses)
+    )
+    claim = _instance(statement, index, seen, {}, with_hypotheses=True, on_trust=on_trust)
+    if on_trust:
         pieces = (p for h in claim.hypotheses for p in (h.args if h.op == "and" else [h]))
         claim = replace(claim, hypotheses=tuple(filter(_is_arithmetic, pieces)))
     return _decided(claim).status == Status.REFUTED
@@ -170,8 +182,12 @@ def _instance(
     seen: Readings,
     box: Mapping[Any, Any],
     with_hypotheses: bool = False,
+    on_trust: bool = True,
 ) -> statements.Statement:
-    """One part of the statement at exact values, and for all values in some ranges."""
+    """One part of the statement at exact values, and for all values in some ranges.
+
+    A measurement that is taken `on_trust` becomes a plain variable, or else keeps its meaning.
+    """
     problem, ranges = statement.problem, []
     values: dict[Term, Term] = {}
 
@@ -184,10 +200,8 @@ def _instance(
         if name.sort == INTEGER and sp.ceiling(low) > high:
             raise StatementError(f"{symbol} is an integer, so it cannot be {low}")
         # A term such as a[1] stays, if there are hypotheses that may speak of it.
-        is_opaque = _is_a_measurement(statement, symbol) or not with_hypotheses
+        is_opaque = (on_trust and _is_a_measurement(statement, symbol)) or not with_hypotheses
         if name.op != "variable" and is_opaque:  # such as a chance, which the caller has enclosed
-            if str(symbol) in problem.reader.variables:
-                raise StatementError(f"{symbol} is both a measurement and a name of the statement")
             name = values.setdefault(name, variable(str(symbol), name.sort))
         elif name.op == "variable" and low == high and (name.sort != INTEGER or low.is_Integer):
             values[name] = term(low)
@@ -206,6 +220,8 @@ def _terms_named(statement: Statement, symbols: Iterable[Any]) -> dict[Term, Any
         if (term := statement.term_of(symbol)) is None:
             if str(symbol) in written:
                 raise StatementError(f"{symbol} is a constant or is bound, so it takes no value")
+        elif (own := statement.problem.reader.variables.get(str(symbol))) and own.term is not term:
+            raise StatementError(f"{symbol} is both a measurement and a name of the statement")
         elif not fits(term.sort, REAL):
             raise StatementError(f"{symbol} is not a number in the statement")
         elif term in found or str(symbol) in map(str, found.values()):

@@ -647,3 +647,19 @@ def test_a_box_is_decided_at_the_values_given_beside_it(status, statement, at, b
     keywords = {"define": {"d": "x + y"}, "random": "X", "integer": "n"}
     found = claim(statement, (), Certificate(at=[at], box=box), **keywords).check()
     assert found.status == status
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "at", "box"),
+    [
+        ("t <= 1", ["t + s**2 <= P(X > 0)"], {"t": 1.05, "P(X > 0)": Between(0.9, 1.1)}, {}),
+        ("t**2 <= 1", ["t == E(X)", "E(X**2) <= 1"], {"E(X**2)": 1, "t": 2}, {}),
+        ("t**2 <= 1", ["t == E(X)", "E(X**2) <= 1"], {"E(X**2)": 1}, {"t": (-2, 2)}),
+        ("t <= E(X)", ["X >= t"], {"E(X)": 0.5}, {"t": (0, 1)}),
+        ("x <= 1", ["t <= 1"], {"t": 1}, {"x": (t, t)}),
+        ("x <= y", [], {}, {"x": (0, 1), "y": (0, 1), "x - y": (-1, 0)}),
+    ],
+)
+def test_a_certificate_does_not_choose_values_against_a_measurement(statement, given, at, box):
+    found = claim(statement, given, Certificate(at=[at], box=box), random="X").check()
+    assert found.status == "undecided" and "crashed" not in found.reason
