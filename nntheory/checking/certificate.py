@@ -157,18 +157,16 @@ def _is_arithmetic(term: Term) -> bool:
 def _can_happen(statement: Statement, index: int, seen: Readings) -> bool:
     """Whether the hypotheses can hold where a part fails.
 
-    Whoever measured a term of that part has met those that are more than arithmetic. Otherwise, or
-    if it depends on where a value lies in its enclosure, only a whole counterexample will do.
+    Whoever measured a term of that part has met those that are more than arithmetic. That is
+    trusted only if no hypothesis depends on an enclosure. If one does, it takes a counterexample.
     """
-
-    def keys_in(*formulas: Term) -> list[Any]:
-        parts = {part for formula in formulas for part in subterms(formula, True)}
-        return [key for key in seen if statement.term_of(key) in parts]
-
-    problem = statement.problem
-    on_trust = _has_a_measurement(statement, keys_in(problem.conclusions[index])) and all(
-        seen[key].low == seen[key].high for key in keys_in(*problem.hypotheses)
-    )
+    part = statement.problem.conclusions[index]
+    terms = _terms_named(statement, seen)
+    enclosed = {term for term, key in terms.items() if seen[key].low != seen[key].high}
+    enclosed = enclosed.union(*(term.variables for term in enclosed if _is_arithmetic(term)))
+    is_settled = all(enclosed.isdisjoint(subterms(h, True)) for h in statement.problem.hypotheses)
+    measured = (terms[term] for term in subterms(part, True) if term in terms)
+    on_trust = is_settled and _has_a_measurement(statement, measured)
     claim = _instance(statement, index, seen, {}, with_hypotheses=True, on_trust=on_trust)
     if on_trust:
         pieces = (p for h in claim.hypotheses for p in (h.args if h.op == "and" else [h]))
@@ -222,8 +220,8 @@ def _terms_named(statement: Statement, symbols: Iterable[Any]) -> dict[Term, Any
                 raise StatementError(f"{symbol} is a constant or is bound, so it takes no value")
         elif (own := statement.problem.reader.variables.get(str(symbol))) and own.term is not term:
             raise StatementError(f"{symbol} is both a measurement and a name of the statement")
-        elif not fits(term.sort, REAL):
-            raise StatementError(f"{symbol} is not a number in the statement")
+        elif not fits(term.sort, REAL) or OMEGA in term.variables:
+            raise StatementError(f"{symbol} is not one number: it is random, or a whole function")
         elif term in found or str(symbol) in map(str, found.values()):
             raise StatementError(f"{symbol} is given a value twice")
         else:
