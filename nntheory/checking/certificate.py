@@ -9,6 +9,7 @@ from typing import Any
 import sympy as sp
 
 from ..kernel import statements
+from ..kernel.enclosures import truth
 from ..kernel.formulas import OMEGA, between, negate
 from ..kernel.terms import INTEGER, REAL, Term, fits, substitute, variable
 from ..prover.decide import Outcome, certify, follow
@@ -170,7 +171,8 @@ def _can_happen(statement: Statement, index: int, seen: Readings) -> bool:
     claim = _instance(statement, index, seen, {}, with_hypotheses=True, on_trust=on_trust)
     if on_trust:
         pieces = (p for h in claim.hypotheses for p in (h.args if h.op == "and" else [h]))
-        claim = replace(claim, hypotheses=tuple(filter(_is_arithmetic, pieces)))
+        checked = (piece for piece in pieces if _is_arithmetic(piece) or not piece.variables)
+        claim = replace(claim, hypotheses=tuple(checked))
     return _decided(claim).status == Status.REFUTED
 
 
@@ -195,6 +197,10 @@ def _instance(
     ends = {s: (r.low, r.high) for s, r in seen.items()} | dict(box)
     for name, symbol in _terms_named(statement, ends).items():
         low, high = ends[symbol]
+        # SymPy and the kernel differ on odd sums, and from an empty range anything would follow.
+        is_enclosed = low != high and symbol not in box
+        if is_enclosed and not truth(statements.STRICT.holds(term(low) <= term(high))):
+            raise StatementError(f"the enclosure of {symbol} is empty or has an undefined end")
         if name.sort == INTEGER and sp.ceiling(low) > high:
             raise StatementError(f"{symbol} is an integer, so it cannot be {low}")
         # A term such as a[1] stays, if there are hypotheses that may speak of it.
