@@ -11,7 +11,7 @@ import sympy as sp
 from ..kernel import statements
 from ..kernel.enclosures import truth
 from ..kernel.formulas import OMEGA, between, negate
-from ..kernel.terms import INTEGER, REAL, Term, fits, substitute, variable
+from ..kernel.terms import INTEGER, REAL, Term, fits, make, substitute, variable
 from ..prover.decide import Outcome, certify, follow
 from ..prover.derivation import Script
 from ..prover.reading.instances import names_in
@@ -197,10 +197,6 @@ def _instance(
     ends = {s: (r.low, r.high) for s, r in seen.items()} | dict(box)
     for name, symbol in _terms_named(statement, ends).items():
         low, high = ends[symbol]
-        # SymPy and the kernel differ on odd sums, and from an empty range anything would follow.
-        is_enclosed = low != high and symbol not in box
-        if is_enclosed and not truth(statements.STRICT.holds(term(low) <= term(high))):
-            raise StatementError(f"the enclosure of {symbol} is empty or has an undefined end")
         if name.sort == INTEGER and sp.ceiling(low) > high:
             raise StatementError(f"{symbol} is an integer, so it cannot be {low}")
         # A term such as a[1] stays, if there are hypotheses that may speak of it.
@@ -210,6 +206,10 @@ def _instance(
         elif name.op == "variable" and low == high and (name.sort != INTEGER or low.is_Integer):
             values[name] = term(low)
             continue
+        # SymPy gives values that the kernel does not, and from an empty range anything follows.
+        least = -make("floor", -term(low)) if name.sort == INTEGER and low != high else term(low)
+        if symbol not in box and not truth(statements.STRICT.holds(least <= term(high))):
+            raise StatementError(f"the value of {symbol} is undefined, or its enclosure is empty")
         ranges.append(between(name, term(low), term(high)))
     given = (*(problem.hypotheses if with_hypotheses else ()), *ranges)
     conclusion, *known = (substitute(p, values) for p in (problem.conclusions[index], *given))

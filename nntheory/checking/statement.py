@@ -93,8 +93,6 @@ class Statement:
         reader = self.problem.reader
         if text := dict(self.measured).get(symbol):
             return reader.branch().term(self.problem.source(text))
-        if not isinstance(symbol, sp.Symbol | sp.Indexed):
-            raise StatementError(f"{symbol} is not a symbol: write the term as text")
         name = name_of(symbol)
         name = name if name in self.problem.symbols else unicodedata.normalize("NFKC", name)
         if name in reader.variables:

@@ -667,7 +667,7 @@ def test_a_box_is_decided_at_the_values_given_beside_it(status, statement, at, b
         ("x > 100", [], {"x": Between(1, sp.Sum(k, (k, -1, -4)))}, {}),
         ("x > 100", [], {"x": Between(1, sp.Sum(k, (k, 1, sp.Rational(7, 2))))}, {}),
         ("c >= E(X)", ["ForAll(c >= i, (i, 1, 3))", "X <= 3"], {"c": 1, "E(X)": 3}, {}),
-        ("x > 0", [], {sp.Function("x")(2): 1}, {}),
+        ("P(X > 0) > 2", [], {"P(X > 0)": sp.asin(2)}, {}),
         ("x <= 1", ["t <= 1"], {"t": 1}, {"x": (t, t)}),
         ("x <= y", [], {}, {"x": (0, 1), "y": (0, 1), "x - y": (-1, 0)}),
     ],
